@@ -1,0 +1,117 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocognit
+    - gocritic
+    - intrange
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    gocognit:
+      min-complexity: 25
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    depguard:
+      rules:
+        # Imports point one way: cmd → adapters → bot → workflows → engine, and bot → store.
+        engine:
+          files: ["**/engine/**"]
+          deny:
+            - {pkg: github.com/bobbin/bobbin/adapters, desc: engine imports no other folder}
+            - {pkg: github.com/bobbin/bobbin/bot, desc: engine imports no other folder}
+            - {pkg: github.com/bobbin/bobbin/cmd, desc: engine imports no other folder}
+            - {pkg: github.com/bobbin/bobbin/store, desc: engine imports no other folder}
+            - {pkg: github.com/bobbin/bobbin/workflows, desc: engine imports no other folder}
+        engine-is-pure:
+          files: ["**/engine/**", "!$test"]
+          deny:
+            - {pkg: os, desc: the engine does no I/O}
+            - {pkg: net/http, desc: the engine does no I/O}
+            - {pkg: net$, desc: the engine does no I/O}
+        engine-core:
+          files: ["**/engine/*.go", "**/engine/source/**", "**/engine/internal/**"]
+          deny:
+            - {pkg: github.com/bobbin/bobbin/engine/steps, desc: "formats import the engine, never the reverse"}
+            - {pkg: github.com/bobbin/bobbin/engine/nodes, desc: "formats import the engine, never the reverse"}
+        store:
+          files: ["**/store/**"]
+          deny:
+            - {pkg: github.com/bobbin/bobbin/adapters, desc: store imports no other folder}
+            - {pkg: github.com/bobbin/bobbin/bot, desc: store imports no other folder}
+            - {pkg: github.com/bobbin/bobbin/cmd, desc: store imports no other folder}
+            - {pkg: github.com/bobbin/bobbin/engine, desc: store imports no other folder}
+            - {pkg: github.com/bobbin/bobbin/workflows, desc: store imports no other folder}
+        workflows:
+          files: ["**/workflows/**"]
+          deny:
+            - {pkg: github.com/bobbin/bobbin/adapters, desc: workflows imports only engine}
+            - {pkg: github.com/bobbin/bobbin/bot, desc: workflows imports only engine}
+            - {pkg: github.com/bobbin/bobbin/cmd, desc: workflows imports only engine}
+            - {pkg: github.com/bobbin/bobbin/store, desc: workflows imports only engine}
+        bot:
+          files: ["**/bot/**"]
+          deny:
+            - {pkg: github.com/bobbin/bobbin/adapters, desc: "adapters import the bot, never the reverse"}
+            - {pkg: github.com/bobbin/bobbin/cmd, desc: nothing imports cmd}
+            - {pkg: github.com/bobbin/bobbin/engine/steps, desc: only workflows picks a format}
+            - {pkg: github.com/bobbin/bobbin/engine/nodes, desc: only workflows picks a format}
+        backends:
+          files: ["**/bot/**", "**/adapters/**", "!$test"]
+          deny:
+            - {pkg: github.com/bobbin/bobbin/store/, desc: only cmd picks a store}
+        adapters:
+          files: ["**/adapters/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/bobbin/bobbin/adapters/internal]
+          deny:
+            - {pkg: github.com/bobbin/bobbin/adapters, desc: adapters share code only through adapters/internal}
+            - {pkg: github.com/bobbin/bobbin/cmd, desc: nothing imports cmd}
+        fakes:
+          files: ["!$test", "!**/adapters/internal/**"]
+          deny:
+            - {pkg: github.com/bobbin/bobbin/adapters/internal/fake, desc: fakes stay out of the binary}
+            - {pkg: github.com/bobbin/bobbin/store/redis/redistest, desc: test helpers stay out of the binary}
+        # Each SDK has one home.
+        slack-go:
+          files: ["!**/adapters/slack/**"]
+          deny: [{pkg: github.com/slack-go/slack, desc: only adapters/slack imports it}]
+        go-openai:
+          files: ["!**/adapters/openai/**"]
+          deny: [{pkg: github.com/sashabaranov/go-openai, desc: only adapters/openai imports it}]
+        go-redis:
+          files: ["!**/store/redis/**"]
+          deny: [{pkg: github.com/redis/go-redis, desc: only store/redis imports it}]
+        bbolt:
+          files: ["!**/store/bolt/**"]
+          deny: [{pkg: go.etcd.io/bbolt, desc: only store/bolt imports it}]
+        gonja:
+          files: ["!**/engine/internal/template/**"]
+          deny: [{pkg: github.com/nikolalohinski/gonja, desc: only the template package imports it}]
+        yaml:
+          files: ["!**/engine/source/**", "!$test"]
+          deny: [{pkg: gopkg.in/yaml.v3, desc: read YAML through engine/source}]
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+run:
+  allow-parallel-runners: true

@@ -1,0 +1,74 @@
+package chat
+
+import (
+	"context"
+	"time"
+)
+
+// Handler is the bot, as a platform sees it. Both methods return within about
+// two seconds, and a platform acknowledges an event only after they have.
+type Handler interface {
+	// Hear takes a person's message. After an error nothing may have been stored,
+	// and the platform should let the message be delivered again.
+	Hear(ctx context.Context, event Event) error
+	// Click takes a press, a menu's choice or a form's submission.
+	Click(ctx context.Context, click Click) Response
+}
+
+// Event is a message from a person. A platform reports every one that it sees,
+// as often as it sees it, and none from a bot.
+type Event struct {
+	// Place is the thread that the message is in, or that a reply would start.
+	Place Place `json:"place"`
+	// Keys identify the message within its channel. Two deliveries of one message
+	// share at least one.
+	Keys []string  `json:"keys"`
+	User UserID    `json:"user"`
+	Sent time.Time `json:"sent"`
+	// Text is what was typed, without the platform's encoding, outer space or the
+	// mention that addresses the bot. Another user's mention reads "@" and their id.
+	Text string `json:"text"`
+	// Mentions lists those other users.
+	Mentions []UserID `json:"mentions,omitempty"`
+	// Mentioned is set when the message mentions the bot.
+	Mentioned bool `json:"mentioned,omitempty"`
+	// Aside is set when the message opens by mentioning someone else.
+	Aside bool `json:"aside,omitempty"`
+	// Direct is set in a one-to-one chat with the bot.
+	Direct bool `json:"direct,omitempty"`
+	// TopLevel is set when the message is in no thread yet.
+	TopLevel bool `json:"top_level,omitempty"`
+}
+
+// Click is a person's use of a control or a form.
+type Click struct {
+	// Key is the same only for two deliveries of one click.
+	Key    string `json:"key"`
+	Origin Origin `json:"origin"`
+	Action Action `json:"action"`
+	// Selected holds the chosen options of a Menu, counted from 0.
+	Selected []int `json:"selected,omitempty"`
+	// Fields holds the text of each field of a submitted Form, in order.
+	Fields []string `json:"fields,omitempty"`
+}
+
+// Origin is who clicked, and on which message. For a form, the message is the
+// one whose button opened it.
+type Origin struct {
+	User    UserID    `json:"user"`
+	Place   Place     `json:"place"`
+	Message MessageID `json:"message"`
+	// Token is the platform's own short-lived handle for answering the click, if
+	// it has one. It is a secret.
+	Token string `json:"token,omitempty"`
+}
+
+// Response is the bot's immediate answer to a click. The zero Response only
+// acknowledges it.
+type Response struct {
+	// Form is to be opened. It never answers a form's submission.
+	Form *Form
+	// Private is plain text for the person who clicked. In answer to a
+	// submission, the form stays open with its text where the platform can do so.
+	Private string
+}

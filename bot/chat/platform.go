@@ -1,0 +1,127 @@
+// Package chat is what the bot and a platform say to each other. The bot decides
+// what is said and who may do what; a platform only draws messages and reports
+// what people did.
+package chat
+
+import (
+	"context"
+	"time"
+)
+
+// Platform is a place where people talk to the bot. Its methods are safe for
+// concurrent use. They make one attempt each, since the bot owns every retry,
+// and report failure with the errors of this package.
+type Platform interface {
+	// Name is the platform's lower-case name, as it stands in a Place.
+	Name() string
+	Layout
+	Sender
+	Responder
+	Directory
+}
+
+// Layout answers questions about a platform's shape, without I/O.
+type Layout interface {
+	// Fits reports whether the message can be sent whole, as one message. If a
+	// text fits, its prefixes should fit too.
+	Fits(message Message) bool
+	// Limits are those that apply to messages at the place.
+	Limits(at Place) Limits
+	// Link is a web address for the place, or empty.
+	Link(to Place) string
+}
+
+// Sender posts and changes messages. Nothing that it sends may ping anyone.
+type Sender interface {
+	// Post sends a message that Fits, marked with a key of at most 25 characters.
+	Post(ctx context.Context, to Place, key string, message Message) (MessageID, error)
+	// Find looks for the bot's own message with the key, and returns the empty id
+	// if there is none.
+	Find(ctx context.Context, in Place, key string) (MessageID, error)
+	// Edit replaces all of a message, controls included.
+	Edit(ctx context.Context, in Place, id MessageID, message Message) error
+	// Remove deletes a message. One that is already gone is no error.
+	Remove(ctx context.Context, in Place, id MessageID) error
+	// OpenDirect returns the place of the bot's direct messages with a user.
+	OpenDirect(ctx context.Context, user UserID) (Place, error)
+}
+
+// Responder answers a click after it has been acknowledged.
+type Responder interface {
+	// Whisper shows plain text only to the person who clicked.
+	Whisper(ctx context.Context, to Origin, text string) error
+	// Redraw replaces the clicked message through the click's token, which costs
+	// nothing from Limits.Edits. It gives ErrRefused when there is no usable token.
+	Redraw(ctx context.Context, clicked Origin, message Message) error
+}
+
+// Directory knows the platform's people. It answers from the platform each
+// time; the bot does the caching.
+type Directory interface {
+	// Profile describes a user, or gives ErrNoSuchUser.
+	Profile(ctx context.Context, user UserID) (Profile, error)
+	// UserByEmail finds the account with an address, or gives ErrNoSuchUser.
+	UserByEmail(ctx context.Context, email string) (UserID, error)
+	// GroupMembers lists the users in one of the platform's own groups.
+	GroupMembers(ctx context.Context, group string) ([]UserID, error)
+}
+
+// UserID is an account on one platform.
+type UserID string
+
+// MessageID is a message within its Place.
+type MessageID string
+
+// Place is a thread, or the top level of a channel when Thread is empty. No part
+// holds a hyphen or a space, and together they stay within 50 characters.
+type Place struct {
+	Platform string `json:"platform"`
+	Channel  string `json:"channel"`
+	Thread   string `json:"thread,omitempty"`
+}
+
+// Profile is what a platform knows about a user.
+type Profile struct {
+	Name string
+	// Email is empty unless the platform has verified it.
+	Email    string
+	Standing Standing
+}
+
+// Standing is a user's relation to the workspace.
+type Standing int
+
+// The standings. Only a Member holds roles.
+const (
+	// Inactive covers deactivated accounts and bots.
+	Inactive Standing = iota
+	// Outsider is someone from another organisation.
+	Outsider
+	Guest
+	Member
+)
+
+// Limits are a platform's bounds, apart from the size of a message.
+type Limits struct {
+	Edits    Rate
+	Removals Rate
+	// FrameGap is the least time between two edits of a streaming reply.
+	FrameGap time.Duration
+	// RawMarkdown is set where Markdown is shown as it was written, so that a
+	// half-written frame needs no repair.
+	RawMarkdown bool
+	// MenuOptions is the most options in a Menu that takes one answer.
+	MenuOptions int
+	// FormFields is the most fields in a Form, and FieldLength the most UTF-16
+	// code units in each.
+	FormFields  int
+	FieldLength int
+}
+
+// Rate allows so many calls in any period of the given length, among all places
+// whose rate has the same name. The zero Rate allows any number.
+type Rate struct {
+	Name  string
+	Calls int
+	Per   time.Duration
+}

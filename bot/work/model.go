@@ -1,0 +1,17 @@
+package work
+
+import (
+	"context"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+// Model is one configured chat model.
+type Model interface {
+	// Complete makes one attempt at a call. If the call streams, each new piece
+	// of text is passed to onText, from the calling goroutine.
+	//
+	// An error wraps an *engine.Failure, which is what people see; the rest of
+	// its text is for the log, and holds no secret.
+	Complete(ctx context.Context, call engine.ModelCall, onText func(piece string)) (engine.Completion, error)
+}

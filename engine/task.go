@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// MaxOutput is the most bytes that one step may produce.
+const MaxOutput = 256 << 10
+
+// Task is work that a run needs from the outside world. Exactly one field is set.
+type Task struct {
+	Model *ModelCall `json:"model,omitempty"`
+}
+
+// ModelCall is one request to a chat model. It is safe to repeat.
+type ModelCall struct {
+	// Alias names a model in the settings.
+	Alias    string    `json:"alias"`
+	Messages []Message `json:"messages"`
+	// Schema is a JSON Schema that the reply should follow. A server may ignore it.
+	Schema json.RawMessage `json:"schema,omitempty"`
+	// Stream is set when the text is shown in the chat while it is written.
+	Stream bool `json:"stream,omitempty"`
+}
+
+// DefaultModel is the alias of the model that a step uses when it names none.
+const DefaultModel = "utility"
+
+// Message is one message of a conversation, as a model reads it.
+type Message struct {
+	Role Role   `json:"role"`
+	Text string `json:"text"`
+}
+
+// Role says who wrote a Message.
+type Role string
+
+// The roles.
+const (
+	RoleSystem    Role = "system"
+	RoleUser      Role = "user"
+	RoleAssistant Role = "assistant"
+)
+
+// Completion is a model's reply.
+type Completion struct {
+	Text string
+	// CutShort is set when the model stopped at its own length limit.
+	CutShort bool
+	Usage    Usage
+}
+
+// Usage counts the tokens of model calls.
+type Usage struct {
+	InputTokens  int `json:"input_tokens"`
+	OutputTokens int `json:"output_tokens"`
+}
+
+// Failure is why a step did not succeed. Its message is Bobbin's own wording,
+// safe to show and to keep: a provider's text never goes into it.
+type Failure struct {
+	Kind    FailureKind `json:"kind"`
+	Message string      `json:"message"`
+	// RetryAfter is how long the other side asked to be left alone.
+	RetryAfter time.Duration `json:"-"`
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+// FailureKind sorts failures for retries and for the run's record.
+type FailureKind string
+
+// The kinds of failure.
+const (
+	// FailInvalid is a template, value or model reply that does not fit.
+	FailInvalid FailureKind = "invalid"
+	// FailLimit is a run past one of its limits. Nothing recovers from it.
+	FailLimit FailureKind = "limit"
+	// FailNoModel is a model that is not configured. It is never retried.
+	FailNoModel     FailureKind = "no_model"
+	FailProvider    FailureKind = "provider"
+	FailRateLimited FailureKind = "rate_limited"
+	FailTimeout     FailureKind = "timeout"
+	// FailInternal is a fault in Bobbin itself.
+	FailInternal FailureKind = "internal"
+)
