@@ -1,0 +1,103 @@
+package bolt
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/bobbin/bobbin/store"
+	"github.com/bobbin/bobbin/store/internal/contract"
+)
+
+// lease implements store.Lease.
+type lease struct {
+	store *Store
+	loan  *loan
+
+	// changing lets one Commit or HandOver run at a time.
+	changing sync.Mutex
+	// shown is the length of the inbox that the holder last saw.
+	shown int
+}
+
+func (l *lease) Commit(ctx context.Context, change store.Change) (store.Receipt, error) {
+	l.changing.Lock()
+	defer l.changing.Unlock()
+	lender, id := l.store.lender, l.loan.of.id
+	if err := l.ifHeld(ctx, lender.pin); err != nil {
+		return store.Receipt{}, err
+	}
+	defer lender.ifHeld(l.loan, lender.unpin)
+	if err := contract.CheckChange(id, l.shown, change); err != nil {
+		return store.Receipt{}, err
+	}
+
+	var receipt store.Receipt
+	err := l.store.update(ctx, func(t *txn) {
+		if receipt = t.commit(id, change); receipt.Released {
+			t.effects = append(t.effects, func() { lender.ifHeld(l.loan, lender.release) })
+		}
+	})
+	if err != nil {
+		return store.Receipt{}, err
+	}
+	l.shown = len(receipt.Inbox)
+	return receipt, nil
+}
+
+func (t *txn) commit(conversation store.Conversation, change store.Change) store.Receipt {
+	id := conversationKey(conversation)
+	t.deleteFirst(inboxes, id, change.Consumed)
+	// In any other order, bbolt takes quadratic time to insert many neighbours.
+	for _, field := range slices.Sorted(maps.Keys(change.State)) {
+		if value := change.State[field]; value == nil {
+			t.delete(states, append(id, field...))
+		} else {
+			t.put(states, append(id, field...), value)
+		}
+	}
+	for _, record := range change.Records {
+		if record.Value == nil {
+			t.deleteExpiring(records, recordKey(record.Key))
+		} else {
+			t.putRecord(record)
+		}
+	}
+	for _, timer := range change.Timers {
+		t.setTimer(conversation, timer)
+	}
+
+	inbox := t.inbox(id)
+	if !change.Release || len(inbox) > 0 {
+		return store.Receipt{Inbox: inbox}
+	}
+	t.delete(active, id)
+	if change.Keep != 0 && !t.hasPrefix(timers, id) {
+		t.putExpiring(idle, id, nil, t.expiry(change.Keep))
+	}
+	return store.Receipt{Released: true}
+}
+
+func (l *lease) Renew(ctx context.Context) error { return l.ifHeld(ctx, l.store.lender.renew) }
+
+func (l *lease) Arrived() <-chan struct{} { return l.loan.arrived }
+
+func (l *lease) HandOver(ctx context.Context) error {
+	l.changing.Lock()
+	defer l.changing.Unlock()
+	return l.ifHeld(ctx, l.store.lender.handOver)
+}
+
+// Drop has nothing to forget: the lender needs the loan until it lapses.
+func (l *lease) Drop() {}
+
+func (l *lease) ifHeld(ctx context.Context, action func(*loan)) error {
+	if err := l.store.usable(ctx); err != nil {
+		return err
+	}
+	if !l.store.lender.ifHeld(l.loan, action) {
+		return store.ErrLeaseLost
+	}
+	return nil
+}

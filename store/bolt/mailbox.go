@@ -1,0 +1,120 @@
+package bolt
+
+import (
+	"context"
+	"encoding/binary"
+
+	"github.com/bobbin/bobbin/store"
+	"github.com/bobbin/bobbin/store/internal/contract"
+)
+
+// Accept implements store.Mailbox.
+func (s *Store) Accept(ctx context.Context, mail store.Mail) (store.Acceptance, error) {
+	if err := contract.CheckMail(mail); err != nil {
+		return 0, err
+	}
+	var outcome store.Acceptance
+	if err := s.update(ctx, func(t *txn) { outcome = s.accept(t, mail) }); err != nil {
+		return 0, err
+	}
+	return outcome, nil
+}
+
+func (s *Store) accept(t *txn, mail store.Mail) store.Acceptance {
+	if mail.OnlyIfKnown && !t.known(conversationKey(mail.To)) {
+		return store.Unknown
+	}
+	var fresh [][]byte
+	for _, name := range mail.Keys {
+		key := digest(mail.To.Group, name)
+		if _, remembered := t.live(t.get(seen, key)); !remembered {
+			fresh = append(fresh, key)
+		}
+	}
+	for _, key := range fresh {
+		t.putExpiring(seen, key, nil, t.expiry(s.terms.DuplicateWindow))
+	}
+	if len(fresh) < len(mail.Keys) {
+		return store.Duplicate
+	}
+	s.deliver(t, mail.To, mail.Body)
+	return store.Accepted
+}
+
+func (t *txn) known(id []byte) bool {
+	return t.get(active, id) != nil || t.hasPrefix(states, id) && !t.stateExpired(id)
+}
+
+// deliver appends to an inbox, and has the conversation offered or its holder told.
+func (s *Store) deliver(t *txn, to store.Conversation, body []byte) {
+	id := conversationKey(to)
+	if t.get(active, id) == nil {
+		t.endIdleness(id)
+		t.put(active, id, encodeConversation(to))
+	}
+	sequence, err := t.bucket(inboxes).NextSequence()
+	t.wrote(inboxes, err)
+	t.put(inboxes, binary.BigEndian.AppendUint64(id, sequence), body)
+	t.effects = append(t.effects, func() { s.lender.notify(to) })
+}
+
+// Take implements store.Mailbox.
+func (s *Store) Take(ctx context.Context) (store.Lease, store.Snapshot, error) {
+	for {
+		if err := s.usable(ctx); err != nil {
+			return nil, store.Snapshot{}, err
+		}
+		if loan := s.lender.lend(); loan != nil {
+			return s.load(ctx, loan)
+		}
+		select {
+		case <-s.lender.offered:
+			// This call may end without taking the offer, which another must then see.
+			if s.usable(ctx) != nil {
+				signal(s.lender.offered)
+			}
+		case <-ctx.Done():
+		case <-s.closing:
+		}
+	}
+}
+
+func (s *Store) load(ctx context.Context, loan *loan) (store.Lease, store.Snapshot, error) {
+	snapshot := store.Snapshot{Conversation: loan.of.id, State: map[string][]byte{}}
+	id := conversationKey(snapshot.Conversation)
+	err := s.view(context.WithoutCancel(ctx), func(t *txn) {
+		for key, value := range t.scan(states, id) {
+			snapshot.State[string(key[digestSize:])] = detach(value)
+		}
+		snapshot.Inbox = t.inbox(id)
+	})
+	if err != nil {
+		return nil, store.Snapshot{}, err
+	}
+	return &lease{store: s, loan: loan, shown: len(snapshot.Inbox)}, snapshot, nil
+}
+
+func (t *txn) inbox(id []byte) [][]byte {
+	var inbox [][]byte
+	for _, body := range t.scan(inboxes, id) {
+		if inbox = append(inbox, detach(body)); len(inbox) == store.MailBatch {
+			break
+		}
+	}
+	return inbox
+}
+
+// Peek implements store.Mailbox.
+func (s *Store) Peek(ctx context.Context, conversation store.Conversation, field string) ([]byte, error) {
+	var value []byte
+	id := conversationKey(conversation)
+	err := s.view(ctx, func(t *txn) {
+		if stored := t.get(states, append(id, field...)); stored != nil && !t.stateExpired(id) {
+			value = detach(stored)
+		}
+	})
+	if err == nil && value == nil {
+		return nil, store.ErrNotFound
+	}
+	return value, err
+}
