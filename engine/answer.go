@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine/internal/value"
+)
+
+// read turns an answer into a reply, or says why it does not fit.
+func (q *Question) read(answer Answer) (reply Reply, problem string) {
+	text := strings.TrimSpace(answer.Text)
+	if len(answer.Selected) > 0 {
+		offered := q.Offered()
+		if slices.Min(answer.Selected) < 0 || slices.Max(answer.Selected) >= len(offered) ||
+			len(answer.Selected) > 1 && q.Type != Multi {
+			return Reply{}, "That is not one of the options."
+		}
+		if len(q.Options) > 0 {
+			return q.selection(answer.Selected), ""
+		}
+		text = offered[answer.Selected[0]]
+	}
+	switch q.Type {
+	case Confirm:
+		return readConfirm(text)
+	case Choice:
+		return q.readChoice(text)
+	case Multi:
+		return q.readMulti(text)
+	case Scale:
+		return q.Range.read(text)
+	default:
+		return readText(text)
+	}
+}
+
+func readConfirm(text string) (Reply, string) {
+	switch strings.TrimRight(strings.ToLower(text), ".!") {
+	case "yes", "y", "true", "ok", "okay", "1":
+		return Reply{Text: "yes", Confirmed: true}, ""
+	case "no", "n", "false", "2":
+		return Reply{Text: "no"}, ""
+	default:
+		return Reply{}, "Please answer yes or no."
+	}
+}
+
+func readText(text string) (Reply, string) {
+	switch {
+	case text == "":
+		return Reply{}, "Please type an answer."
+	case len(text) > MaxOutput/2:
+		return Reply{}, fmt.Sprintf("That answer is too long; the limit is %d KB.", MaxOutput/2>>10)
+	default:
+		return Reply{Text: text}, ""
+	}
+}
+
+func (q *Question) readChoice(text string) (Reply, string) {
+	if position, ok := MatchOption(q.Options, text); ok {
+		return q.selection([]int{position}), ""
+	}
+	return Reply{}, fmt.Sprintf("That is not one of the options. Pick one, or type its name or its number from 1 to %d.", len(q.Options))
+}
+
+var (
+	listSeparator = regexp.MustCompile(`(?i)\s*[,;\n]\s*(?:and\s+)?|\s+(?:and|&)\s+`)
+	space         = regexp.MustCompile(`\s+`)
+)
+
+func (q *Question) readMulti(text string) (Reply, string) {
+	for _, separator := range []*regexp.Regexp{listSeparator, space} {
+		if positions := q.matchList(text, separator); len(positions) > 0 {
+			return q.selection(positions), ""
+		}
+	}
+	return Reply{}, fmt.Sprintf("Not all of that is among the options. Pick some, or type their names or their numbers from 1 to %d, with commas between.", len(q.Options))
+}
+
+// matchList reads options with separators between them. A label may hold the
+// separator itself, so the longest run of parts that is an option wins.
+func (q *Question) matchList(text string, separator *regexp.Regexp) []int {
+	const maxParts = 200
+	gaps := append(separator.FindAllStringIndex(text, maxParts), []int{len(text), len(text)})
+	var positions []int
+	for start := 0; start < len(text); {
+		last := len(gaps) - 1
+		for ; last >= 0; last-- {
+			if position, ok := MatchOption(q.Options, text[start:gaps[last][0]]); ok {
+				positions = append(positions, position)
+				break
+			}
+		}
+		if last < 0 {
+			return nil
+		}
+		start, gaps = gaps[last][1], gaps[last+1:]
+	}
+	return positions
+}
+
+func (q *Question) selection(positions []int) Reply {
+	var labels []string
+	for position, label := range q.Options {
+		if slices.Contains(positions, position) {
+			labels = append(labels, label)
+		}
+	}
+	return Reply{Text: strings.Join(labels, ", "), Selected: labels}
+}
+
+func (r Range) read(text string) (Reply, string) {
+	number, _ := value.ParseNumber(text)
+	whole, ok := value.Whole(number)
+	switch {
+	case ok && whole >= int64(r.Min) && whole <= int64(r.Max):
+	case text != "" && strings.EqualFold(text, r.MinLabel):
+		whole = int64(r.Min)
+	case text != "" && strings.EqualFold(text, r.MaxLabel):
+		whole = int64(r.Max)
+	default:
+		return Reply{}, fmt.Sprintf("Please answer with a whole number from %d to %d.", r.Min, r.Max)
+	}
+	return Reply{Text: strconv.FormatInt(whole, 10), Number: int(whole)}, ""
+}
+
+// MatchOption finds the option that typed text names, and returns its position
+// from 0. It ignores outer space and, unless that tells two labels apart, case.
+// A label wins over a number counted from 1.
+func MatchOption(options []string, text string) (int, bool) {
+	text = strings.TrimSpace(text)
+	if position := slices.Index(options, text); position >= 0 {
+		return position, true
+	}
+	if position := slices.IndexFunc(options, func(label string) bool { return sameWords(label, text) }); position >= 0 {
+		return position, true
+	}
+	number, err := strconv.Atoi(text)
+	return number - 1, err == nil && number >= 1 && number <= len(options)
+}
+
+// straighten undoes the curly quotes that phones and Slack put into typed text.
+var straighten = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`).Replace
+
+func sameWords(label, text string) bool {
+	return len(text) <= 3*len(label) && strings.EqualFold(straighten(label), straighten(text))
+}

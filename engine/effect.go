@@ -1,0 +1,50 @@
+package engine
+
+// Effect is something that the caller of Advance must do. It stores the new state
+// together with the effects, and then carries them out in order.
+type Effect interface{ effect() }
+
+// Say posts Markdown in the conversation. If the step's text was streamed, this
+// is its final form. Step is empty for a notice from the engine.
+type Say struct {
+	Step string
+	Text string
+}
+
+// Ask puts a wait's question to the person who started the run. Problem is set
+// when it is asked again, and says why the last answer did not fit.
+type Ask struct {
+	Wait    *Wait
+	Problem string
+}
+
+// RequestApproval sends a wait's approval to those who may decide it.
+type RequestApproval struct{ Wait *Wait }
+
+// DoTask carries out a wait's task, whose result comes back as a TaskDone.
+type DoTask struct{ Wait *Wait }
+
+// SetTimer arranges for a TimeUp at the wait's Until.
+type SetTimer struct{ Wait *Wait }
+
+// Close ends a wait: its task and its timer are no longer needed. The outcome is
+// empty when the run ended first.
+type Close struct {
+	Wait    *Wait
+	Outcome Outcome
+}
+
+// SaveStep says that a step's record has changed. It comes once in a pass.
+type SaveStep struct{ Step string }
+
+// SaveVars says that the conversation's variables have changed.
+type SaveVars struct{}
+
+func (Say) effect()             {}
+func (Ask) effect()             {}
+func (RequestApproval) effect() {}
+func (DoTask) effect()          {}
+func (SetTimer) effect()        {}
+func (Close) effect()           {}
+func (SaveStep) effect()        {}
+func (SaveVars) effect()        {}

@@ -1,0 +1,146 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"github.com/bobbin/bobbin/engine/internal/value"
+)
+
+// Object is a workflow's own values by name, in order. Its zero value is empty.
+type Object = value.Object
+
+// State is all that Advance reads and changes.
+type State struct {
+	Run *Run
+	// Vars belongs to the conversation and is shared by its runs.
+	Vars *Object
+}
+
+// Run is one execution of a workflow, as plain data. Its JSON is stored.
+type Run struct {
+	ID       string `json:"id"`
+	Workflow string `json:"workflow"`
+	// Version identifies the definition that the run is pinned to.
+	Version string  `json:"version"`
+	Request Request `json:"request"`
+
+	Status    Status    `json:"status"`
+	StartedAt time.Time `json:"started_at"`
+	EndedAt   time.Time `json:"ended_at,omitzero"`
+	// Error says why the run failed, naming the step or the limit.
+	Error    string   `json:"error,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+
+	Steps map[string]*Step `json:"steps,omitempty"`
+	Waits []*Wait          `json:"waits,omitempty"`
+
+	LastWait   int  `json:"last_wait,omitempty"`
+	ModelCalls int  `json:"model_calls,omitempty"`
+	Replied    bool `json:"replied,omitempty"`
+}
+
+// Request is what started a run.
+type Request struct {
+	Message   string  `json:"message,omitempty"`
+	Body      *Object `json:"body,omitempty"`
+	User      User    `json:"user"`
+	ThreadID  string  `json:"thread_id"`
+	ThreadURL string  `json:"thread_url,omitempty"`
+	// History holds the conversation's messages before this one, oldest first.
+	History []Message `json:"history,omitempty"`
+}
+
+// User is a person's account. Email is empty where it is not known.
+type User struct {
+	Platform string `json:"platform"`
+	ID       string `json:"id"`
+	Name     string `json:"name,omitempty"`
+	Email    string `json:"email,omitempty"`
+}
+
+// Status is where a run or a step stands.
+type Status string
+
+// The statuses.
+const (
+	// Running means that a task or a retry is under way.
+	Running Status = "running"
+	// Waiting means that only a person can move things on.
+	Waiting   Status = "waiting"
+	Succeeded Status = "succeeded"
+	Failed    Status = "failed"
+	Cancelled Status = "cancelled"
+)
+
+// Ended reports whether the status is final.
+func (s Status) Ended() bool { return s == Succeeded || s == Failed || s == Cancelled }
+
+// Step is the record of one step of a run.
+type Step struct {
+	// Order is the step's place among those that began, from 1.
+	Order     int       `json:"order"`
+	Title     string    `json:"title,omitempty"`
+	Status    Status    `json:"status"`
+	StartedAt time.Time `json:"started_at"`
+	EndedAt   time.Time `json:"ended_at,omitzero"`
+	Retries   int       `json:"retries,omitempty"`
+	Input     *Object   `json:"input,omitempty"`
+	Output    *Object   `json:"output,omitempty"`
+	Usage     Usage     `json:"usage,omitzero"`
+	Failure   *Failure  `json:"failure,omitempty"`
+	// Progress is the format's own memory between a step's waits.
+	Progress *Object `json:"progress,omitempty"`
+	// Verdict is how the step's approval was settled.
+	Verdict *Verdict `json:"verdict,omitempty"`
+}
+
+// Wait is something that a step is waiting for: a task, an answer, a decision,
+// or with none of those, the moment of its next attempt.
+type Wait struct {
+	// ID is unique within the run and is never used again.
+	ID       int       `json:"id"`
+	Step     string    `json:"step"`
+	Task     *Task     `json:"task,omitempty"`
+	Question *Question `json:"question,omitempty"`
+	Approval *Approval `json:"approval,omitempty"`
+	// Until is when a timer ends the wait. Zero means never.
+	Until time.Time `json:"until,omitzero"`
+}
+
+// IsPause reports whether the wait is for a person.
+func (w *Wait) IsPause() bool { return w.Question != nil || w.Approval != nil }
+
+// Overdue reports whether the wait's time is up.
+func (w *Wait) Overdue(now time.Time) bool { return !w.Until.IsZero() && !now.Before(w.Until) }
+
+// Wait returns an open wait, or nil.
+func (r *Run) Wait(id int) *Wait {
+	return r.FindWait(func(w *Wait) bool { return w.ID == id })
+}
+
+// FindWait returns the oldest open wait that matches, or nil.
+func (r *Run) FindWait(matches func(*Wait) bool) *Wait {
+	if i := slices.IndexFunc(r.Waits, matches); i >= 0 {
+		return r.Waits[i]
+	}
+	return nil
+}
+
+// Verdict returns how the approval with a wait's id was settled, or nil.
+func (r *Run) Verdict(wait int) *Verdict {
+	for _, step := range r.Steps {
+		if step.Verdict != nil && step.Verdict.Wait == wait {
+			return step.Verdict
+		}
+	}
+	return nil
+}
+
+// Label is what people call a step: its title, or else its name.
+func (r *Run) Label(step string) string {
+	if record := r.Steps[step]; record != nil && record.Title != "" {
+		return record.Title
+	}
+	return step
+}

@@ -1,0 +1,65 @@
+package source
+
+import (
+	"fmt"
+
+	"gopkg.in/yaml.v3"
+)
+
+const (
+	// maxExpanded is the size that aliases may blow a file up to.
+	maxExpanded = 4 * MaxSize
+	maxDepth    = 64
+)
+
+// expansion walks a document as its readers will, aliases followed, and stops at
+// the first bound that it passes.
+type expansion struct {
+	file *File
+	size int
+	// aliases are those being followed, outermost first.
+	aliases []*yaml.Node
+}
+
+// withinBounds reports whether the document is safe to read, and if not, why.
+func (f *File) withinBounds(root *yaml.Node) bool {
+	return (&expansion{file: f}).walk(root, 0)
+}
+
+func (e *expansion) walk(node *yaml.Node, depth int) bool {
+	if e.size += 2 + len(node.Value); e.size > maxExpanded {
+		return e.refuse(node, "aliases expand the file past the limit of 4 MB")
+	}
+	if depth > maxDepth {
+		return e.refuse(node, fmt.Sprintf("the file nests more than %d levels deep", maxDepth))
+	}
+	if node.Kind == yaml.AliasNode {
+		return e.follow(node, depth)
+	}
+	for _, child := range node.Content {
+		if !e.walk(child, depth+1) {
+			return false
+		}
+	}
+	return true
+}
+
+func (e *expansion) follow(alias *yaml.Node, depth int) bool {
+	for _, outer := range e.aliases {
+		if outer.Alias == alias.Alias {
+			return e.refuse(alias, fmt.Sprintf("the alias *%s contains itself", alias.Value))
+		}
+	}
+	e.aliases = append(e.aliases, alias)
+	ok := e.walk(alias.Alias, depth)
+	e.aliases = e.aliases[:len(e.aliases)-1]
+	return ok
+}
+
+func (e *expansion) refuse(at *yaml.Node, message string) bool {
+	if len(e.aliases) > 0 {
+		at = e.aliases[0]
+	}
+	e.file.report(Error, at.Line, at.Column, message)
+	return false
+}

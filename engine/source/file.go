@@ -1,0 +1,117 @@
+// Package source reads YAML with positions. Readers record what is wrong and
+// carry on with a zero value, so that one pass finds every problem in a file.
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"gopkg.in/yaml.v3"
+)
+
+// MaxSize is the most bytes in a file. A caller need not read more than one byte
+// past it.
+const MaxSize = 1 << 20
+
+const maxProblems = 1000
+
+// File is a parsed file and the problems found in it so far.
+type File struct {
+	name     string
+	text     string
+	lines    [][]rune
+	root     *yaml.Node
+	problems Problems
+	reported map[Problem]bool
+}
+
+// Parse reads a file that holds one YAML document. If it cannot, the file has
+// the problem and no root.
+func Parse(name string, data []byte) *File {
+	f := &File{name: name}
+	if len(data) > MaxSize {
+		f.problems = Problems{Unreadable(name, "the file is larger than the limit of 1 MB")}
+		return f
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		f.problems = Problems{Unreadable(name, "the file is not text; save it as UTF-8")}
+		return f
+	}
+	f.text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
+	if !utf8.ValidString(f.text) {
+		f.reportEncoding()
+		return f
+	}
+	if root := f.parse(); root != nil && f.withinBounds(root) {
+		f.root = root
+	}
+	return f
+}
+
+// Text is the file's content as UTF-8, with plain line ends and no byte order mark.
+func (f *File) Text() string { return f.text }
+
+// Root returns the document, which is absent in an empty file. It returns false
+// for a file that could not be parsed.
+func (f *File) Root() (Node, bool) {
+	if f.root == nil {
+		return Node{}, false
+	}
+	return f.node(f.root, nil, "the file"), true
+}
+
+// Problems returns what has been found, in the order of the file.
+func (f *File) Problems() Problems {
+	slices.SortStableFunc(f.problems, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	})
+	return f.problems
+}
+
+func (f *File) report(severity Severity, line, column int, message string) {
+	switch {
+	case len(f.problems) > maxProblems:
+		return
+	case len(f.problems) == maxProblems:
+		severity, message = Error, fmt.Sprintf("more than %d problems; the rest are not shown", maxProblems)
+	}
+	problem := Problem{File: f.name, Line: max(line, 1), Column: max(column, 1), Severity: severity, Message: message}
+	// An anchor's content is read once for each alias of it.
+	if f.reported[problem] {
+		return
+	}
+	if f.reported == nil {
+		f.reported = map[Problem]bool{}
+	}
+	f.reported[problem] = true
+	problem.Source, problem.caret = excerpt(f.line(problem.Line), problem.Column)
+	f.problems = append(f.problems, problem)
+}
+
+// line returns a line by its number, and nothing for one past the end.
+func (f *File) line(number int) []rune {
+	if f.lines == nil {
+		for line := range strings.SplitSeq(f.text, "\n") {
+			f.lines = append(f.lines, []rune(line))
+		}
+	}
+	if number > len(f.lines) {
+		return nil
+	}
+	return f.lines[number-1]
+}
+
+func (f *File) reportEncoding() {
+	for i, line := range strings.Split(f.text, "\n") {
+		if !utf8.ValidString(line) {
+			f.report(Error, i+1, slices.Index([]rune(line), utf8.RuneError)+1, "this character is not UTF-8; save the file as UTF-8")
+			return
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package source
+
+import (
+	"fmt"
+	"unicode"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/bobbin/bobbin/engine/internal/hint"
+)
+
+// Node is a value in a file, with aliases resolved. A key that is missing or has
+// no value gives an absent node, which every reader takes for its default.
+type Node struct {
+	file *File
+	yaml *yaml.Node
+	// key is where the node's key stands, if it is a map's entry.
+	key *yaml.Node
+	// label is what messages call the node.
+	label string
+}
+
+func (f *File) node(node, key *yaml.Node, label string) Node {
+	return Node{file: f, yaml: resolve(node), key: key, label: label}
+}
+
+func resolve(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+// Present reports whether the node has a value.
+func (n Node) Present() bool { return n.yaml != nil && !isNull(n.yaml) }
+
+// Written reports whether the node stands in the file, even without a value.
+func (n Node) Written() bool { return n.yaml != nil }
+
+// IsList reports whether the node is a list.
+func (n Node) IsList() bool { return n.yaml != nil && n.yaml.Kind == yaml.SequenceNode }
+
+// IsMap reports whether the node is a map.
+func (n Node) IsMap() bool { return n.yaml != nil && n.yaml.Kind == yaml.MappingNode }
+
+// IsText reports whether the node is a scalar that YAML reads as text.
+func (n Node) IsText() bool {
+	return n.yaml != nil && n.yaml.Kind == yaml.ScalarNode && n.yaml.ShortTag() == "!!str"
+}
+
+// Name is the key of a map's entry.
+func (n Node) Name() string { return n.key.Value }
+
+// Label is what messages call the node, such as `"retry"`.
+func (n Node) Label() string { return n.label }
+
+// Called returns the node under another label, such as `step "draft"`.
+func (n Node) Called(label string) Node {
+	n.label = label
+	return n
+}
+
+// Key returns the node's key, to report a problem there. A node that is no map's
+// entry stands for its own key.
+func (n Node) Key() Node {
+	if n.key == nil {
+		return n
+	}
+	return Node{file: n.file, yaml: n.key, key: n.key, label: n.label}
+}
+
+// Errorf records an error at the node.
+func (n Node) Errorf(format string, args ...any) {
+	at := n.position()
+	n.file.report(Error, at.Line, at.Column, fmt.Sprintf(format, args...))
+}
+
+// Warnf records a warning at the node.
+func (n Node) Warnf(format string, args ...any) {
+	at := n.position()
+	n.file.report(Warning, at.Line, at.Column, fmt.Sprintf(format, args...))
+}
+
+// Unknown records that the node's text is not among the known names of its kind.
+func (n Node) Unknown(what string, known []string) {
+	n.Errorf("%s", hint.Unknown(what, n.yaml.Value, known))
+}
+
+// ErrorWithin records an error at a byte offset into the node's text.
+func (n Node) ErrorWithin(offset int, message string) {
+	line, column := n.locate(offset)
+	n.file.report(Error, line, column, message)
+}
+
+func (n Node) position() *yaml.Node {
+	if !n.Present() && n.key != nil {
+		return n.key
+	}
+	return n.yaml
+}
+
+// locate follows a scalar's visible characters through the file, which steps over
+// quotes, escapes, indentation and folding alike. If they cannot be followed, it
+// returns the scalar's own position.
+func (n Node) locate(offset int) (line, column int) {
+	line, column = n.yaml.Line, n.yaml.Column
+	switch {
+	case n.yaml.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
+		line, column = line+1, 1
+	case n.yaml.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0:
+		column++
+	}
+	text := n.file.line(line)
+	// A character is never far from the one before it, unless an escape wrote it.
+	slack := 200
+	for i, wanted := range n.yaml.Value {
+		if unicode.IsSpace(wanted) {
+			continue
+		}
+		for column > len(text) || text[column-1] != wanted {
+			if column > len(text) {
+				line, column = line+1, 1
+				text = n.file.line(line)
+			} else if column++; !unicode.IsSpace(text[column-2]) {
+				slack--
+			}
+			if slack < 0 || line > len(n.file.lines) {
+				return n.yaml.Line, n.yaml.Column
+			}
+		}
+		if i >= offset {
+			break
+		}
+		column, slack = column+1, slack+1
+	}
+	return line, column
+}
+
+// expected records that the node is not what its reader needs.
+func (n Node) expected(what string) {
+	switch {
+	case n.isUnquotedTemplate():
+		n.Errorf("%s", quoteAdvice)
+	case n.IsMap():
+		n.Errorf("%s must be %s, not a map", n.label, what)
+	case n.IsList():
+		n.Errorf("%s must be %s, not a list", n.label, what)
+	default:
+		n.Errorf("%s must be %s, not %s", n.label, what, hint.Quote(n.yaml.Value))
+	}
+}
+
+// isUnquotedTemplate spots {{ name }}, which YAML reads as a map with a map for a key.
+func (n Node) isUnquotedTemplate() bool {
+	return n.IsMap() && len(n.yaml.Content) > 0 && n.yaml.Content[0].Kind == yaml.MappingNode
+}

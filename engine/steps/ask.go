@@ -1,0 +1,209 @@
+package steps
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/hint"
+	"github.com/bobbin/bobbin/engine/internal/value"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+var askKind = kind{
+	fields: []string{"ask", "question", "preface", "options", "progress", "scale", "items"},
+	pauses: true,
+	load:   loadAsk,
+}
+
+const (
+	maxPreface = 2000
+	minOptions = 2
+	maxOptions = 10
+	// maxCount bounds the numbers of a scale and of a progress mark.
+	maxCount = 1_000_000
+)
+
+// ask puts one question to the person in the chat.
+type ask struct {
+	asks     engine.QuestionType
+	question text
+	preface  text
+	options  operand
+	scale    scale
+	// current and total are nil without a progress mark.
+	current, total operand
+}
+
+type scale struct {
+	least, most           int
+	leastLabel, mostLabel text
+}
+
+func loadAsk(l *loader, fields source.Fields) action {
+	asks := engine.QuestionType(fields.Require("ask").OneOf("ask type",
+		string(engine.Confirm), string(engine.Choice), string(engine.Multi), string(engine.Scale), string(engine.FreeText)))
+	preface := l.textUpTo(fields.Get("preface"), maxPreface)
+	if fields.Get("items").Present() {
+		return loadQuiz(l, fields, asks, preface)
+	}
+
+	a := &ask{asks: asks, preface: preface, question: l.requiredText(fields, "question")}
+	if hasOptions(asks) {
+		a.options = l.options(fields.Require("options"))
+	} else if asks != "" {
+		forbid(fields, "only ask: choice and ask: multi have options", "options")
+	}
+	if asks == engine.Scale {
+		a.scale = l.scale(fields.Get("scale"))
+	} else if asks != "" {
+		forbid(fields, "only ask: scale has a scale", "scale")
+	}
+	if progress := fields.Get("progress"); progress.Present() {
+		a.loadProgress(l, progress)
+	}
+	return a
+}
+
+func hasOptions(asks engine.QuestionType) bool { return asks == engine.Choice || asks == engine.Multi }
+
+// options reads a list of labels, which stay as they were typed, or one template.
+func (l *loader) options(node source.Node) operand {
+	options := l.labels(node)
+	if constant, known := options.constant(); known && node.Present() {
+		if _, err := readOptions(constant); err != nil {
+			node.Errorf("%v", err)
+		}
+	}
+	return options
+}
+
+func (l *loader) labels(node source.Node) operand {
+	if !node.IsList() {
+		return l.text(node)
+	}
+	var list composite
+	for _, item := range node.List() {
+		if item.Present() {
+			list.parts = append(list.parts, l.text(item))
+		} else {
+			list.parts = append(list.parts, literal{item.Typed()})
+		}
+	}
+	return list
+}
+
+// readOptions turns a list into the distinct labels of a question.
+func readOptions(v any) ([]string, error) {
+	list, ok := asList(v)
+	if !ok {
+		return nil, fmt.Errorf(`"options" must be a list of labels, not %s`, value.Describe(v))
+	}
+	if len(list) < minOptions || len(list) > maxOptions {
+		return nil, fmt.Errorf(`"options" must have %d to %d labels, not %d`, minOptions, maxOptions, len(list))
+	}
+	var labels []string
+	for i, item := range list {
+		label := strings.TrimSpace(value.Text(item))
+		switch {
+		case value.Depth(item) > 0:
+			return nil, fmt.Errorf("option %d must be a label, not %s", i+1, value.Describe(item))
+		case label == "":
+			return nil, fmt.Errorf("option %d is empty", i+1)
+		case slices.Contains(labels, label):
+			return nil, fmt.Errorf("option %d repeats %s", i+1, hint.Quote(label))
+		}
+		labels = append(labels, label)
+	}
+	return labels, nil
+}
+
+func (l *loader) scale(node source.Node) scale {
+	fields := node.Fields("min", "max", "min_label", "max_label")
+	s := scale{
+		least:      fields.Get("min").Int(-maxCount, maxCount, 1),
+		most:       fields.Get("max").Int(-maxCount, maxCount, 5),
+		leastLabel: l.textUpTo(fields.Get("min_label"), maxPreface),
+		mostLabel:  l.textUpTo(fields.Get("max_label"), maxPreface),
+	}
+	if s.least >= s.most {
+		node.Errorf("a scale's min (%d) must be less than its max (%d)", s.least, s.most)
+	}
+	return s
+}
+
+func (a *ask) loadProgress(l *loader, node source.Node) {
+	fields := node.Fields("current", "total")
+	a.current, a.total = l.operand(fields.Require("current")), l.operand(fields.Require("total"))
+	current, currentKnown := a.current.constant()
+	total, totalKnown := a.total.constant()
+	if currentKnown && totalKnown && current != nil && total != nil {
+		if _, err := readProgress(current, total); err != nil {
+			node.Errorf("%v", err)
+		}
+	}
+}
+
+func readProgress(current, total any) (engine.Progress, error) {
+	current, _ = asNumber(current)
+	total, _ = asNumber(total)
+	at, atIsWhole := value.Whole(current)
+	of, ofIsWhole := value.Whole(total)
+	if !atIsWhole || !ofIsWhole || at < 1 || at > of || of > maxCount {
+		return engine.Progress{}, errors.New(`"progress" needs whole numbers, with current from 1 to total`)
+	}
+	return engine.Progress{Current: int(at), Total: int(of)}, nil
+}
+
+func (*ask) outputs() []string { return unanswered().Keys() }
+
+func (a *ask) start(v visit) (*value.Object, error) {
+	r := renderer{visit: v}
+	question := engine.Question{Type: a.asks, Preface: strings.TrimSpace(r.text(a.preface)), Text: r.text(a.question)}
+	input := value.NewObject().Set("question", question.Text)
+	var err error
+	if a.options != nil {
+		question.Options, err = readOptions(r.value(a.options))
+		r.note(err)
+		input.Set("options", value.Strings(question.Options))
+	}
+	if a.asks == engine.Scale {
+		question.Range = engine.Range{
+			Min: a.scale.least, MinLabel: r.text(a.scale.leastLabel),
+			Max: a.scale.most, MaxLabel: r.text(a.scale.mostLabel),
+		}
+	}
+	if a.current != nil {
+		question.Progress, err = readProgress(r.value(a.current), r.value(a.total))
+		r.note(err)
+	}
+	if strings.TrimSpace(question.Text) == "" {
+		r.note(errors.New("the question is empty"))
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	v.record().Input = input
+	v.Ask(v.step.name, question)
+	return nil, nil
+}
+
+func (a *ask) resume(_ visit, outcome engine.Outcome) (*value.Object, error) {
+	output := unanswered().Set("answer", outcome.Reply.Text)
+	switch {
+	case hasOptions(a.asks):
+		output.Set("selected", value.Strings(outcome.Reply.Selected))
+	case a.asks == engine.Scale:
+		output.Set("value", int64(outcome.Reply.Number))
+	case a.asks == engine.Confirm:
+		output.Set("confirmed", outcome.Reply.Confirmed)
+	}
+	return output, nil
+}
+
+// unanswered holds a single question's outputs, all null.
+func unanswered() *value.Object {
+	return value.NewObject().Set("answer", nil).Set("selected", nil).Set("value", nil).Set("confirmed", nil)
+}

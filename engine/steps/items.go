@@ -1,0 +1,137 @@
+package steps
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/hint"
+	"github.com/bobbin/bobbin/engine/internal/value"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+const (
+	maxItems       = 20
+	maxExplanation = 1000
+)
+
+// item is one question of a quiz.
+type item struct {
+	id       any
+	question string
+	options  []string
+	// correct holds the right labels in the order of the options.
+	correct     []string
+	explanation string
+}
+
+func (i item) graded() bool { return len(i.correct) > 0 }
+
+// items loads a template, or a list that is written out. What is known without a
+// run is checked now.
+func (l *loader) items(node source.Node, asks engine.QuestionType) operand {
+	if !node.IsList() {
+		rendered := l.text(node)
+		if constant, known := rendered.constant(); known {
+			if _, err := readItems(constant, asks); err != nil {
+				node.Errorf("%v", err)
+			}
+		}
+		return rendered
+	}
+	var list composite
+	for position, entry := range node.ListOf(1, maxItems) {
+		fields := entry.Called("an item").Fields("question", "options", "correct", "explanation", "id")
+		written := composite{keys: []string{"question", "options", "correct", "explanation", "id"}, parts: []operand{
+			l.requiredText(fields, "question"),
+			l.labels(fields.Require("options")),
+			l.operand(fields.Get("correct")),
+			l.operand(fields.Get("explanation")),
+			l.operand(fields.Get("id")),
+		}}
+		if constant, known := written.constant(); known {
+			if _, err := readItem(constant, asks); err != nil {
+				entry.Errorf("item %d: %v", position+1, err)
+			}
+		}
+		list.parts = append(list.parts, written)
+	}
+	return list
+}
+
+func readItems(v any, asks engine.QuestionType) ([]item, error) {
+	list, ok := asList(v)
+	if !ok {
+		return nil, fmt.Errorf(`"items" must be a list of questions, or text that holds one as JSON; this is %s`, value.Describe(v))
+	}
+	if len(list) == 0 || len(list) > maxItems {
+		return nil, fmt.Errorf(`"items" must have 1 to %d questions, not %d`, maxItems, len(list))
+	}
+	items := make([]item, len(list))
+	for position, entry := range list {
+		var err error
+		if items[position], err = readItem(entry, asks); err != nil {
+			return nil, fmt.Errorf("item %d: %w", position+1, err)
+		}
+	}
+	return items, nil
+}
+
+func readItem(v any, asks engine.QuestionType) (item, error) {
+	fields, ok := v.(*value.Object)
+	if !ok {
+		return item{}, fmt.Errorf("expected an object with a question and options, not %s", value.Describe(v))
+	}
+	i := item{
+		id:          fields.At("id"),
+		question:    strings.TrimSpace(value.Text(fields.At("question"))),
+		explanation: strings.TrimSpace(value.Text(fields.At("explanation"))),
+	}
+	if i.question == "" || value.Depth(fields.At("question")) > 0 {
+		return item{}, errors.New(`"question" must be text, and is required`)
+	}
+	if length := utf8.RuneCountInString(i.explanation); length > maxExplanation {
+		return item{}, fmt.Errorf(`"explanation" has %d characters; the limit is %d`, length, maxExplanation)
+	}
+	var err error
+	if i.options, err = readOptions(fields.At("options")); err != nil {
+		return item{}, err
+	}
+	if i.correct, err = readCorrect(fields.At("correct"), i.options); err != nil {
+		return item{}, err
+	}
+	if len(i.correct) > 1 && asks == engine.Choice {
+		return item{}, errors.New(`"correct" names several options, which needs ask: multi`)
+	}
+	return i, nil
+}
+
+// readCorrect takes a number as a position, and text as a label before a position.
+func readCorrect(v any, options []string) ([]string, error) {
+	named, isList := v.([]any)
+	if !isList && !isEmpty(v) {
+		named = []any{v}
+	}
+	var positions []int
+	for _, name := range named {
+		position, ok := engine.MatchOption(options, value.Text(name))
+		if _, isNumber := value.Float(name); isNumber {
+			number, whole := value.Whole(name)
+			position, ok = int(number-1), whole && number >= 1 && number <= int64(len(options))
+		}
+		if !ok {
+			return nil, fmt.Errorf(`"correct" must be an option's label or its number from 1 to %d, not %s`,
+				len(options), hint.Quote(value.Text(name)))
+		}
+		positions = append(positions, position)
+	}
+	slices.Sort(positions)
+	var labels []string
+	for _, position := range slices.Compact(positions) {
+		labels = append(labels, options[position])
+	}
+	return labels, nil
+}

@@ -1,0 +1,110 @@
+package steps
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/value"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+var llmKind = kind{fields: []string{"prompt", "system", "model", "output_fields", "reply", "history"}, load: loadLLM}
+
+// llm calls a chat model, for text or for structured output.
+type llm struct {
+	prompt  text
+	system  text
+	model   string
+	shape   shape
+	reply   bool
+	history int
+}
+
+func loadLLM(l *loader, fields source.Fields) action {
+	step := &llm{
+		prompt:  l.requiredText(fields, "prompt"),
+		system:  l.text(fields.Get("system")),
+		model:   l.model(fields.Get("model")),
+		shape:   loadShape(fields.Get("output_fields")),
+		reply:   fields.Get("reply").Bool(false),
+		history: fields.Get("history").Int(0, engine.MaxHistory, 0),
+	}
+	if step.reply {
+		forbid(fields, "with reply: true the model writes to the chat, not to fields", "output_fields")
+		l.workflow.FollowUps = true
+	}
+	l.workflow.History = max(l.workflow.History, step.history)
+	return step
+}
+
+// model reads a model's alias.
+func (l *loader) model(node source.Node) string {
+	alias := node.Word()
+	if alias == "" {
+		return engine.DefaultModel
+	}
+	if l.home != nil && !slices.Contains(l.home.Models, alias) {
+		node.Unknown("model", l.home.Models)
+	}
+	return alias
+}
+
+func (s *llm) outputs() []string {
+	if len(s.shape) > 0 {
+		return s.shape.names()
+	}
+	return []string{"text"}
+}
+
+func (s *llm) start(v visit) (*value.Object, error) {
+	r := renderer{visit: v}
+	system, prompt := r.text(s.system), r.text(s.prompt)
+	if r.err != nil {
+		return nil, r.err
+	}
+	v.record().Input = value.NewObject().Set("model", s.model).Set("system", system).Set("prompt", prompt)
+
+	call := engine.ModelCall{Alias: s.model, Stream: s.reply}
+	if len(s.shape) > 0 {
+		call.Schema = s.shape.schema()
+		system = strings.TrimSpace(system + "\n\n" + s.shape.instructions())
+	}
+	if system != "" {
+		call.Messages = append(call.Messages, engine.Message{Role: engine.RoleSystem, Text: system})
+	}
+	history := v.Run.Request.History
+	call.Messages = append(call.Messages, history[max(len(history)-s.history, 0):]...)
+	call.Messages = append(call.Messages, engine.Message{Role: engine.RoleUser, Text: prompt})
+	return nil, v.callModel(call)
+}
+
+func (v visit) callModel(call engine.ModelCall) error {
+	if failure := v.CallModel(v.step.name, call); failure != nil {
+		return failure
+	}
+	return nil
+}
+
+func (s *llm) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
+	written := outcome.Completion.Text
+	if len(s.shape) > 0 {
+		return s.shape.read(written)
+	}
+	output := value.NewObject().Set("text", written)
+	if err := checkOutput(output); err != nil {
+		return nil, err
+	}
+	if outcome.Completion.CutShort {
+		if strings.TrimSpace(written) == "" {
+			return nil, errors.New("the model reached its length limit before it wrote anything")
+		}
+		v.Warn(fmt.Sprintf("step %q: the model stopped at its length limit", v.step.name))
+	}
+	if s.reply {
+		v.say(written)
+	}
+	return output, nil
+}

@@ -1,0 +1,152 @@
+package steps
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/value"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+// quiz is an ask step with items: it asks a list of questions and grades them.
+// The list is rendered once and kept as the step's input, and the answers so far
+// are its progress.
+type quiz struct {
+	asks    engine.QuestionType
+	preface text
+	items   operand
+}
+
+func loadQuiz(l *loader, fields source.Fields, asks engine.QuestionType, preface text) action {
+	forbid(fields, `"items" gives each question its own`, "question", "options", "progress", "scale")
+	node := fields.Get("items")
+	if asks != "" && !hasOptions(asks) {
+		node.Key().Errorf(`"items" works only with ask: choice or ask: multi`)
+	}
+	return &quiz{asks: asks, preface: preface, items: l.items(node, asks)}
+}
+
+func (*quiz) outputs() []string { return append(unanswered().Keys(), "answers", "score", "total") }
+
+func (q *quiz) start(v visit) (*value.Object, error) {
+	r := renderer{visit: v}
+	list, preface := r.value(q.items), r.text(q.preface)
+	if r.err != nil {
+		return nil, r.err
+	}
+	items, err := readItems(list, q.asks)
+	if err != nil {
+		return nil, err
+	}
+	v.record().Input = value.NewObject().Set("items", list)
+	q.ask(v, items, 0, strings.TrimSpace(preface))
+	return nil, nil
+}
+
+func (q *quiz) ask(v visit, items []item, position int, preface string) {
+	v.Ask(v.step.name, engine.Question{
+		Type:     q.asks,
+		Preface:  preface,
+		Text:     items[position].question,
+		Options:  items[position].options,
+		Progress: engine.Progress{Current: position + 1, Total: len(items)},
+	})
+}
+
+func (q *quiz) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
+	record := v.record()
+	items, err := readItems(record.Input.At("items"), q.asks)
+	if err != nil {
+		return nil, err
+	}
+	answers, _ := record.Progress.At("answers").([]any)
+	answered := items[len(answers)]
+	answer := answered.grade(outcome.Reply)
+	answers = append(slices.Clip(answers), answer)
+	if len(answers) < len(items) {
+		record.Progress = value.NewObject().Set("answers", answers)
+		q.ask(v, items, len(answers), answered.feedback(answer))
+		return nil, nil
+	}
+
+	output := unanswered().Set("answers", answers).Set("score", score(answers)).Set("total", int64(len(items)))
+	v.say(review(items, answers))
+	return output, nil
+}
+
+// grade returns one entry of the step's answers.
+func (i item) grade(reply *engine.Reply) *value.Object {
+	var correct any
+	if i.graded() {
+		correct = slices.Equal(reply.Selected, i.correct)
+	}
+	return value.NewObject().Set("id", i.id).Set("question", i.question).
+		Set("selected", value.Strings(reply.Selected)).Set("answer", reply.Text).Set("correct", correct)
+}
+
+// score counts the correct answers, and is nil if none was graded.
+func score(answers []any) any {
+	var total any
+	for _, answer := range answers {
+		if correct, graded := answer.(*value.Object).At("correct").(bool); graded {
+			count, _ := total.(int64)
+			if correct {
+				count++
+			}
+			total = count
+		}
+	}
+	return total
+}
+
+// feedback is shown above the next question.
+func (i item) feedback(answer *value.Object) string {
+	if !i.graded() {
+		return ""
+	}
+	return strings.TrimSpace(i.mark(answer) + " " + i.explanation)
+}
+
+func (i item) mark(answer *value.Object) string {
+	if answer.At("correct") == true {
+		return "✓ Correct!"
+	}
+	return "✗ The correct answer is **" + escapeMarkdown(strings.Join(i.correct, ", ")) + "**."
+}
+
+// review gives the score and every answer. It opens with the feedback on the last
+// answer, which has no next question to stand above.
+func review(items []item, answers []any) string {
+	var paragraphs []string
+	last := len(items) - 1
+	if feedback := items[last].feedback(answers[last].(*value.Object)); feedback != "" {
+		paragraphs = append(paragraphs, feedback)
+	}
+	if points := score(answers); points != nil {
+		paragraphs = append(paragraphs, fmt.Sprintf("**Score: %d of %d**", points, len(items)))
+	} else {
+		paragraphs = append(paragraphs, "**Your answers**")
+	}
+	var list []string
+	for position, item := range items {
+		answer := answers[position].(*value.Object)
+		given := escapeMarkdown(value.Text(answer.At("answer")))
+		switch answer.At("correct") {
+		case true:
+			given = "✓ " + given
+		case false:
+			given = "✗ " + given + " (correct: " + escapeMarkdown(strings.Join(item.correct, ", ")) + ")"
+		default:
+			given = "→ " + given
+		}
+		entry := strings.ReplaceAll(item.question+"\n"+given, "\n", "\n    ")
+		list = append(list, fmt.Sprintf("%d. %s", position+1, entry))
+	}
+	return strings.Join(append(paragraphs, strings.Join(list, "\n")), "\n\n")
+}
+
+// escapeMarkdown keeps a label, which is plain text, from being read as markup.
+var escapeMarkdown = strings.NewReplacer(
+	`\`, `\\`, "*", `\*`, "__", `\_\_`, "`", "\\`", "~", `\~`, "](", `\](`, "\n", " ").Replace

@@ -1,0 +1,37 @@
+package steps
+
+import (
+	"strings"
+
+	"github.com/bobbin/bobbin/engine/internal/value"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+var replyKind = kind{fields: []string{"text"}, load: loadReply}
+
+// reply adds a message to the chat.
+type reply struct{ text text }
+
+func loadReply(l *loader, fields source.Fields) action {
+	return reply{text: l.requiredText(fields, "text")}
+}
+
+func (reply) outputs() []string { return []string{"text"} }
+
+func (r reply) start(v visit) (*value.Object, error) {
+	rendered, err := r.text.render(v)
+	if err != nil {
+		return nil, err
+	}
+	v.say(rendered)
+	output := value.NewObject().Set("text", rendered)
+	v.record().Input = output
+	return output, nil
+}
+
+// say adds the step's text to the chat, unless it is blank.
+func (v visit) say(text string) {
+	if strings.TrimSpace(text) != "" {
+		v.Say(v.step.name, text)
+	}
+}

@@ -1,0 +1,74 @@
+// Package engine advances runs of workflows. It is a pure function of a
+// workflow, a state and an input: it does no I/O and reads no clock, and all that
+// it wants done comes back as effects.
+package engine
+
+// Workflow is a loaded definition in any format. It never changes.
+type Workflow struct {
+	Name        string
+	Description string
+	Access      Access
+	// FollowUps is set when people who have addressed the bot in a thread need
+	// not mention it again there.
+	FollowUps bool
+	// ReadsMessage is set when the text that starts a run matters to it.
+	ReadsMessage bool
+	Limits       Limits
+	// History is the most earlier messages that any step sends to a model.
+	History int
+	Flow    Flow
+}
+
+// MaxHistory is the most earlier messages that a workflow may ask for.
+const MaxHistory = 20
+
+// Flow is a format's scheduling: which step comes next, and what it does.
+type Flow interface {
+	// Start begins a new run.
+	Start(p *Pass)
+	// Resume continues a step whose wait has ended.
+	Resume(p *Pass, step string, outcome Outcome)
+}
+
+// Outcome is how a wait ended. No field is set when a retry's delay has passed.
+type Outcome struct {
+	Completion *Completion
+	Failure    *Failure
+	Reply      *Reply
+	Verdict    *Verdict
+}
+
+// Limits bound one run. Zero means no bound.
+type Limits struct {
+	Steps      int
+	ModelCalls int
+}
+
+// Access says who may use a workflow, and where. An empty part restricts nothing.
+type Access struct {
+	Audience
+	Channels []string
+}
+
+// Audience names people, by role or by lower-case email address.
+type Audience struct {
+	Roles   []string `json:"roles,omitempty"`
+	Members []string `json:"members,omitempty"`
+}
+
+// Empty reports whether the audience names nobody.
+func (a Audience) Empty() bool { return len(a.Roles) == 0 && len(a.Members) == 0 }
+
+// The roles that every home has.
+const (
+	Admin  = "admin"
+	Editor = "editor"
+	// Viewer is held by every full member.
+	Viewer = "viewer"
+)
+
+// Home lists the names in a team's settings that a workflow may refer to.
+type Home struct {
+	Models []string
+	Roles  []string
+}
