@@ -83,7 +83,7 @@ func (p *parser) body() body {
 	var parsed body
 	for {
 		switch next := p.peek(); {
-		case next.kind == tokenEnd, next.is("{%") && p.after(1).is("elif", "else", "endif"):
+		case next.kind == tokenEnd, next.is("{%") && p.peekSecond().is("elif", "else", "endif"):
 			return parsed
 		case next.kind == tokenData:
 			parsed = append(parsed, verbatim(p.next().text))

@@ -126,7 +126,7 @@ func (p *parser) arguments() (given []argument) {
 	}
 	p.commaList(")", func() {
 		next := argument{start: p.peek()}
-		if next.start.kind == tokenName && p.after(1).is("=") {
+		if next.start.kind == tokenName && p.peekSecond().is("=") {
 			next.keyword = p.next().text
 			p.next()
 		} else if len(given) > 0 && given[len(given)-1].keyword != "" {

@@ -24,7 +24,7 @@ func fromJSON(r *run, v any, _ []any) any {
 	if len(text) > maxJSONText {
 		fail("fromjson takes at most %d KiB of text", maxJSONText>>10)
 	}
-	r.spendEach(len(text), jsonCost)
+	r.spendEach(len(text), itemCost)
 	parsed, err := value.FromJSON(text)
 	if _, malformed := errors.AsType[*json.SyntaxError](err); malformed || errors.Is(err, io.ErrUnexpectedEOF) {
 		fail("fromjson was given text that is not valid JSON")

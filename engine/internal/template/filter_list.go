@@ -1,7 +1,6 @@
 package template
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -34,14 +33,11 @@ func itemAt(position int64) func(*run, any, []any) any {
 }
 
 func reverse(r *run, v any, _ []any) any {
-	if is[string](v) {
-		characters := []rune(r.text(v))
-		slices.Reverse(characters)
-		return string(characters)
+	backwards := span{from: r.count(v) - 1, to: -1, stride: -1}
+	if text, ok := v.(string); ok {
+		return r.cut(text, backwards)
 	}
-	items := slices.Clone(r.items(v))
-	slices.Reverse(items)
-	return items
+	return take(r.items(v), backwards)
 }
 
 func entries(r *run, v any, _ []any) any {

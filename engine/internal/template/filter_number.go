@@ -98,7 +98,7 @@ func parseWhole(text string, base int64) (int64, error) {
 	}
 	leadingZero := base == 0 && strings.HasPrefix(digits, "0") && strings.Trim(digits, "0_") != ""
 	base = cmp.Or(base, 10)
-	if leadingZero || base < 2 || base > 36 || !groupedDigits.MatchString(digits) ||
+	if leadingZero || !isASCII(text) || base < 2 || base > 36 || !groupedDigits.MatchString(digits) ||
 		strings.Trim(digits, "_0123456789abcdefghijklmnopqrstuvwxyz"[:1+base]) != "" {
 		return 0, strconv.ErrSyntax
 	}

@@ -43,7 +43,7 @@ func capitalize(text string) string {
 func title(r *run, v any, _ []any) any {
 	var titled strings.Builder
 	for rest := r.text(v); rest != ""; {
-		r.spend(itemCost)
+		r.spend(4 * itemCost)
 		word := rest
 		if end := strings.IndexFunc(rest, precedesWord); end >= 0 {
 			word = rest[:end+len(prefix(rest[end:], 1))]

@@ -52,7 +52,7 @@ func (p *parser) comparison() expression {
 		switch {
 		case p.peek().is("==", "!=", "<", "<=", ">", ">=", "in"):
 			p.next()
-		case p.peek().is("not") && p.after(1).is("in"):
+		case p.peek().is("not") && p.peekSecond().is("in"):
 			operator = p.next().text + " " + p.next().text
 		case len(parsed.rest) == 0:
 			return parsed.first

@@ -69,7 +69,7 @@ const numberForms = "expected one such as 12, 1.5 or 2e3"
 
 func (p *parser) numberLiteral() literal {
 	number := p.next()
-	point, fraction := p.peek(), p.after(1)
+	point, fraction := p.peek(), p.peekSecond()
 	if point.is(".") && fraction.kind == tokenNumber && fraction.offset == number.offset+len(number.text)+1 {
 		number.text += p.next().text + p.next().text
 	}

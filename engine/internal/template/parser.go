@@ -19,8 +19,7 @@ type parser struct {
 
 func (p *parser) peek() token { return p.tokens[0] }
 
-// after looks n tokens past the next one.
-func (p *parser) after(n int) token { return p.tokens[min(n, len(p.tokens)-1)] }
+func (p *parser) peekSecond() token { return p.tokens[min(1, len(p.tokens)-1)] }
 
 // is reports whether the token is one of these symbols or keywords.
 func (t token) is(texts ...string) bool {

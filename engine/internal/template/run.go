@@ -10,10 +10,11 @@ import (
 // Limits on one evaluation. Work is counted in bytes read or made, and is paid
 // for before it is done, which bounds both memory and time.
 const (
-	maxResult = 256 << 10
-	maxWork   = 32 << 20
-	itemCost  = 16 // the work of visiting or making one item of a list
-	jsonCost  = 4  // the work of one byte of JSON, which escapes may lengthen
+	maxResult     = 256 << 10
+	maxWork       = 32 << 20
+	itemCost      = 16 // the work of visiting or making one item of a list
+	characterCost = 4  // of one character taken out of its text
+	jsonCost      = 4  // of one byte of JSON, which escapes may lengthen
 )
 
 // run is one evaluation of a template. Whatever takes a run panics with a
