@@ -113,7 +113,25 @@ var blockParser = parser.NewParser(parser.WithBlockParsers(
 func readBlocks(src string, lines []line) {
 	pc := parser.NewContext()
 	pc.Set(recordKey, &record{lines: lines, blocks: map[ast.Node]*block{}})
-	blockParser.Parse(text.NewReader([]byte(src)), parser.WithContext(pc))
+	blockParser.Parse(sparseReader{text.NewReader([]byte(src))}, parser.WithContext(pc))
+}
+
+// sparseReader passes over all but the first of a run of blank lines, for each
+// of which goldmark would visit every open block. It always stops at the last line.
+type sparseReader struct{ text.Reader }
+
+func (r sparseReader) AdvanceLine() {
+	source := r.Source()
+	r.Reader.AdvanceLine()
+	_, at := r.Position()
+	above := bytes.TrimRight(source[:max(at.Start-1, 0)], " \t\r")
+	if !bytes.HasSuffix(above, []byte("\n")) {
+		return
+	}
+	for at.Stop < len(source) && util.IsBlank(source[at.Start:at.Stop]) {
+		r.Reader.AdvanceLine()
+		_, at = r.Position()
+	}
 }
 
 // record is what the recorders of one parse share.

@@ -28,15 +28,26 @@ func Heal(frame string) string {
 		}
 		o = readOutline(frame)
 	}
+	if l := o.last(); l.empty() && !strings.HasSuffix(frame, "\n") {
+		// The line is only a margin so far, so the paragraph above may go on.
+		if above, healed := frame[:l.start], Heal(frame[:l.start]); healed != above {
+			return healed
+		}
+		return frame
+	}
 	start, ok := o.lastInline()
 	if !ok {
 		return closeFence(frame)
 	}
 	healed := healInline(frame[start:])
-	if healed == "" && o.last().role != tableRow {
+	switch {
+	case healed == frame[start:]:
+		return frame
+	case healed == "" && o.last().role != tableRow:
 		return closeFence(trimEnd(frame[:o.last().start]))
+	default:
+		return closeFence(frame[:start] + healed) // hiding a marker can uncover a fence
 	}
-	return frame[:start] + healed
 }
 
 // endsInBareMarker reports whether the last line is so far only a bullet, a
@@ -106,7 +117,7 @@ func healInline(src string) string {
 // space follows cannot, nor can those that end a word, as in a footnote*.
 func dangles(src string, end int) bool {
 	tail := src[end:]
-	if tail == "" || !strings.Contains(emphasisMarkers+"`", tail[len(tail)-1:]) {
+	if tail == "" || strings.IndexByte(emphasisMarkers+"`", tail[len(tail)-1]) < 0 {
 		return false
 	}
 	return !afterWord(src, end) || strings.ContainsAny(tail, "` \t\n")

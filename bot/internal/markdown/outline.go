@@ -20,7 +20,7 @@ type outline struct {
 // markers of the quotes and lists around it, and space at both ends.
 type line struct {
 	start, content, end int
-	// block is the innermost block. It is nil for a blank line outside all blocks.
+	// block is the innermost block. It may be nil for a blank line.
 	block *block
 	role  role
 	// table is set on a table's delimiter and rows.
@@ -110,7 +110,7 @@ func (o outline) openFence() *block {
 // that closes the open fence.
 func (o outline) endsInHalfCloser() bool {
 	l, open := o.last(), o.openFence()
-	return open != nil && l.role == body && l.end == len(o.src) && strings.HasPrefix(open.marker, o.content(l))
+	return open != nil && l.role == body && !strings.HasSuffix(o.src, "\n") && strings.HasPrefix(open.marker, o.content(l))
 }
 
 // closeFence returns src with a fence that it ends in closed.

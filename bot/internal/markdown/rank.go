@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -159,8 +160,7 @@ func (l line) changesIfCut(src string, i int) bool {
 func rankBetween(above, below line) rank {
 	switch {
 	case above.block == below.block:
-		if above.in(fence) && above.role == opener || below.role == closer ||
-			above.role == tableHeader || above.role == tableDelimiter {
+		if above.in(fence) && above.role == opener || above.role == tableHeader || above.role == tableDelimiter {
 			return inMarkup
 		}
 		return atLine
@@ -186,8 +186,7 @@ func (r ranks) protectSpans(src string, start, end int) {
 	}
 	// Spans are in the order of their ends, so going backwards visits each byte once.
 	done := end
-	for i := len(in.spans) - 1; i >= 0; i-- {
-		s := in.spans[i]
+	for _, s := range slices.Backward(in.spans) {
 		r.protect(start+s.start, min(start+s.end, done+1))
 		done = min(done, start+s.start)
 	}

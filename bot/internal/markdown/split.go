@@ -90,7 +90,7 @@ func (s *splitter) take(head string) (piece string, ok bool) {
 			return piece, true
 		}
 		step = max(step, len(piece)-end)
-		limit = min(end-len(head)-1, room-step)
+		limit = min(end-len(head)-1, max(room-step, limit/2))
 	}
 	return "", false
 }
