@@ -1,0 +1,136 @@
+package openai
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	sdk "github.com/sashabaranov/go-openai"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+const (
+	// maxDetail is how many characters of a provider's text are kept for the log.
+	maxDetail = 1000
+	// maxRetryAfter keeps an absurd Retry-After from overflowing a duration.
+	maxRetryAfter = 24 * time.Hour
+)
+
+func providerFailure(message string) *engine.Failure {
+	return &engine.Failure{Kind: engine.FailProvider, Message: message}
+}
+
+func brokeOff() *engine.Failure { return providerFailure("the model's reply broke off") }
+
+func tooLong() *engine.Failure {
+	return &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf("the model's reply is over %d KiB", engine.MaxOutput>>10)}
+}
+
+func timedOut(verb string, limit time.Duration) *engine.Failure {
+	return &engine.Failure{Kind: engine.FailTimeout, Message: fmt.Sprintf("the model did not %s within %s", verb, limit)}
+}
+
+// explain wraps the failure that err amounts to. It keeps only err's text, with
+// the API key removed, so that unwrapping cannot reach the key either.
+func (x *exchange) explain(err error) error {
+	if failure, ok := errors.AsType[*engine.Failure](err); ok {
+		return failure
+	}
+	failure := x.classify(err)
+	if request, ok := errors.AsType[*url.Error](err); ok {
+		err = request.Err // without the address, which may hold credentials
+	}
+	detail := err.Error()
+	if key := x.options.APIKey; key != "" {
+		detail = strings.ReplaceAll(detail, key, "[API key]")
+	}
+	return fmt.Errorf("%w: %.*s", failure, maxDetail, detail)
+}
+
+func (x *exchange) classify(err error) *engine.Failure {
+	if status, ok := errors.AsType[*statusError](err); ok {
+		return status.failure()
+	}
+	if timeout, ok := errors.AsType[*engine.Failure](context.Cause(x.ctx)); ok {
+		return timeout
+	}
+	_, reported := errors.AsType[*sdk.APIError](err)
+	_, dropped := errors.AsType[net.Error](err)
+	switch {
+	case errors.Is(err, sdk.ErrChatCompletionInvalidModel):
+		return providerFailure("the model is not a chat model")
+	case !x.sent:
+		return providerFailure("the model's address or the reply's schema is malformed")
+	case x.body == nil:
+		return providerFailure("the model's server could not be reached")
+	case reported:
+		return providerFailure("the model's server reported an error during the reply")
+	case dropped || errors.Is(err, io.ErrUnexpectedEOF):
+		return brokeOff()
+	default:
+		return providerFailure("the model's server sent a reply that could not be read")
+	}
+}
+
+// statusError is a response whose status is not success.
+type statusError struct {
+	status int
+	header http.Header
+	text   string
+}
+
+func (e *statusError) Error() string {
+	return fmt.Sprintf("HTTP %d: %s", e.status, strings.Join(strings.Fields(e.text), " "))
+}
+
+var statusCauses = map[int]string{
+	http.StatusBadRequest:            "rejected the request (HTTP 400)",
+	http.StatusUnauthorized:          "rejected the API key",
+	http.StatusPaymentRequired:       "asks for payment (HTTP 402)",
+	http.StatusForbidden:             "denied access (HTTP 403)",
+	http.StatusNotFound:              "does not know the model or the address (HTTP 404)",
+	http.StatusRequestEntityTooLarge: "found the request too large (HTTP 413)",
+	http.StatusTooManyRequests:       "reports a rate limit or a spent quota",
+}
+
+func (e *statusError) failure() *engine.Failure {
+	cause, ok := statusCauses[e.status]
+	if !ok {
+		cause = fmt.Sprintf("answered with HTTP %d", e.status)
+	}
+	failure := providerFailure("the model's server " + cause)
+	failure.RetryAfter = retryAfter(e.header)
+	if e.status == http.StatusTooManyRequests {
+		failure.Kind = engine.FailRateLimited
+	}
+	return failure
+}
+
+// retryAfter returns how long the server asked to be left alone, or zero.
+func retryAfter(header http.Header) time.Duration {
+	if ms, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil && ms > 0 {
+		return time.Duration(min(ms*float64(time.Millisecond), float64(maxRetryAfter)))
+	}
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
+		return time.Duration(min(seconds*float64(time.Second), float64(maxRetryAfter)))
+	}
+	until, err := http.ParseTime(value)
+	if err != nil {
+		return 0
+	}
+	// A date is by the server's clock, so measure it against that where possible.
+	now, err := http.ParseTime(header.Get("Date"))
+	if err != nil {
+		now = time.Now()
+	}
+	return min(max(until.Sub(now), 0), maxRetryAfter)
+}

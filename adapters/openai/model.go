@@ -1,0 +1,148 @@
+// Package openai calls chat models through OpenAI's chat completions API, on
+// any server that speaks it.
+package openai
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	sdk "github.com/sashabaranov/go-openai"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+const (
+	defaultTimeout = 2 * time.Minute
+	// maxStreamTime bounds a whole stream, however steadily it arrives.
+	maxStreamTime = 10 * time.Minute
+	// usageWait bounds the wait for the token counts that follow a finished stream.
+	usageWait = 5 * time.Second
+	// idleConnections is how many connections are kept open for later calls.
+	idleConnections = 64
+)
+
+// Options say which model to call, and where.
+type Options struct {
+	// Model is the server's name for the model.
+	Model string
+	// BaseURL is the address that /chat/completions is under. Empty means OpenAI's.
+	BaseURL string
+	// APIKey is sent as a bearer token, unless it is empty.
+	APIKey string
+	// Timeout bounds a call that does not stream, and a stream's wait for each
+	// chunk. Zero means two minutes.
+	Timeout time.Duration
+}
+
+// Model is one chat model. It is safe for concurrent use.
+type Model struct {
+	options Options
+	client  *http.Client
+}
+
+// New returns a model. It does not contact the server.
+func New(options Options) *Model {
+	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = idleConnections
+	return &Model{options: options, client: &http.Client{Transport: transport}}
+}
+
+// Complete makes one attempt at a call, and passes a stream's text to onText,
+// which may be nil. If ctx ends, the error is ctx's. Any other error wraps an
+// *engine.Failure, and never holds the API key.
+func (m *Model) Complete(ctx context.Context, call engine.ModelCall, onText func(piece string)) (engine.Completion, error) {
+	x := m.begin(ctx)
+	defer x.close()
+
+	var r reply
+	var err error
+	if call.Stream {
+		err = x.stream(m.request(call), &r, onText)
+	} else {
+		err = x.fetch(m.request(call), &r)
+	}
+	if ctx.Err() != nil {
+		return engine.Completion{}, ctx.Err()
+	}
+	if err != nil {
+		return engine.Completion{}, x.explain(err)
+	}
+	x.drain()
+	return r.completion()
+}
+
+func (m *Model) request(call engine.ModelCall) sdk.ChatCompletionRequest {
+	request := sdk.ChatCompletionRequest{Model: m.options.Model}
+	for _, message := range call.Messages {
+		request.Messages = append(request.Messages, sdk.ChatCompletionMessage{
+			Role: string(message.Role),
+			// The SDK leaves empty content out, and the API requires it.
+			Content: cmp.Or(message.Text, " "),
+		})
+	}
+	if call.Stream {
+		request.StreamOptions = &sdk.StreamOptions{IncludeUsage: true}
+	}
+	if len(call.Schema) > 0 {
+		request.ResponseFormat = &sdk.ChatCompletionResponseFormat{
+			Type:       sdk.ChatCompletionResponseFormatTypeJSONSchema,
+			JSONSchema: &sdk.ChatCompletionResponseFormatJSONSchema{Name: "reply", Schema: call.Schema},
+		}
+	}
+	return request
+}
+
+func (x *exchange) fetch(request sdk.ChatCompletionRequest, r *reply) error {
+	response, err := x.sdk.CreateChatCompletion(x.ctx, request)
+	if err != nil {
+		return err
+	}
+	if len(response.Choices) == 0 {
+		return errors.New("the response has no choices")
+	}
+	choice := response.Choices[0]
+	r.usage = response.Usage
+	return r.add(choice.Message.Content, choice.Message.Refusal, choice.FinishReason)
+}
+
+func (x *exchange) stream(request sdk.ChatCompletionRequest, r *reply, onText func(string)) error {
+	defer time.AfterFunc(maxStreamTime, func() { x.cancel(timedOut("finish", maxStreamTime)) }).Stop()
+	stream, err := x.sdk.CreateChatCompletionStream(x.ctx, request)
+	if err != nil {
+		return err
+	}
+	for {
+		chunk, err := stream.Recv()
+		switch {
+		case err != nil && r.finished():
+			return nil // the text is whole, and at most the token counts are missing
+		case errors.Is(err, io.EOF):
+			return io.ErrUnexpectedEOF
+		case err != nil:
+			return err
+		}
+
+		x.timer.Stop() // the time that onText takes is not the server's
+		if chunk.Usage != nil {
+			r.usage = *chunk.Usage
+		}
+		for _, choice := range chunk.Choices {
+			if err := r.add(choice.Delta.Content, choice.Delta.Refusal, choice.FinishReason); err != nil {
+				return err
+			}
+			if choice.Delta.Content != "" && onText != nil {
+				onText(choice.Delta.Content)
+			}
+		}
+		if r.finished() {
+			x.await(min(x.options.Timeout, usageWait))
+		} else {
+			x.await(x.options.Timeout)
+		}
+	}
+}
