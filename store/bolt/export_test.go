@@ -14,13 +14,14 @@ func OpenWithTerms(path string, terms contract.Terms) (*Store, error) {
 // Entries counts what each bucket holds, leaving out meta and the empty ones.
 func (s *Store) Entries() (map[string]int, error) {
 	counts := map[string]int{}
-	return counts, s.view(context.Background(), func(t *txn) {
+	err := s.view(context.Background(), func(t *txn) {
 		for _, b := range buckets {
 			if n := t.bucket(b).Stats().KeyN; n > 0 && b != meta {
 				counts[string(b)] = n
 			}
 		}
 	})
+	return counts, err
 }
 
 // Transactions counts the transactions that have been written to the file.
@@ -29,9 +30,15 @@ func (s *Store) Transactions() (n int, err error) {
 	return n, err
 }
 
-// StallWriter holds up all writes until resume is closed.
-func (s *Store) StallWriter(resume <-chan struct{}) error {
-	return s.update(context.Background(), func(*txn) { <-resume })
+// StallWriter holds up all writes until resume is called.
+func (s *Store) StallWriter() (resume func()) {
+	stalled, resumed := make(chan struct{}), make(chan struct{})
+	s.writes <- &write{done: make(chan error, 1), apply: func(*txn) {
+		close(stalled)
+		<-resumed
+	}}
+	<-stalled
+	return func() { close(resumed) }
 }
 
 // SetFormat overwrites the file's format version.
