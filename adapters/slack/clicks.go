@@ -1,0 +1,159 @@
+package slack
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/slack-go/slack"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+// interaction is the little that is read of an interactive payload.
+type interaction struct {
+	Type        string `json:"type"`
+	TriggerID   string `json:"trigger_id"`
+	ResponseURL string `json:"response_url"`
+	User        struct {
+		ID chat.UserID `json:"id"`
+	} `json:"user"`
+	Container struct {
+		ChannelID string `json:"channel_id"`
+		MessageTS string `json:"message_ts"`
+		ThreadTS  string `json:"thread_ts"`
+	} `json:"container"`
+	Message struct {
+		ThreadTS string `json:"thread_ts"`
+	} `json:"message"`
+	Actions []control `json:"actions"`
+	State   state     `json:"state"`
+	View    struct {
+		PrivateMetadata string `json:"private_metadata"`
+		State           state  `json:"state"`
+	} `json:"view"`
+}
+
+// state holds controls by block id and action id.
+type state struct {
+	Values map[string]map[string]control `json:"values"`
+}
+
+type control struct {
+	Type            string   `json:"type"`
+	ActionID        string   `json:"action_id"`
+	ActionTS        string   `json:"action_ts"`
+	Value           string   `json:"value"`
+	SelectedOption  option   `json:"selected_option"`
+	SelectedOptions []option `json:"selected_options"`
+}
+
+type option struct {
+	Value string `json:"value"`
+}
+
+// reaction is how an interaction is answered. The zero reaction only acknowledges it.
+type reaction struct {
+	// ack goes with the acknowledgement.
+	ack *slack.ViewSubmissionResponse
+	// followUp is to be called once the acknowledgement is on its way.
+	followUp func(context.Context) error
+}
+
+// interact hands a click or a submission to the bot, and ignores any other payload.
+func (p *Platform) interact(ctx context.Context, handler chat.Handler, payload []byte) reaction {
+	var in interaction
+	if err := json.Unmarshal(payload, &in); err != nil {
+		p.log.Warn("ignoring an interaction that cannot be read", "error", err)
+		return reaction{}
+	}
+	click, ok := in.click()
+	if !ok {
+		return reaction{}
+	}
+	response := handler.Click(ctx, click)
+	switch {
+	case response.Private != "" && len(click.Fields) > 0:
+		return reaction{ack: slack.NewErrorsViewSubmissionResponse(map[string]string{
+			fieldID(0): shorten(response.Private, maxFieldError),
+		})}
+	case response.Private == "" && response.Form == nil:
+		return reaction{}
+	}
+	return reaction{followUp: func(ctx context.Context) error {
+		var err error
+		if response.Form != nil {
+			err = p.openForm(ctx, in.TriggerID, click.Origin, *response.Form)
+		}
+		if response.Private != "" {
+			err = errors.Join(err, p.Whisper(ctx, click.Origin, response.Private))
+		}
+		return err
+	}}
+}
+
+// follow finishes a reaction, even if the request or connection that caused it has ended.
+func (p *Platform) follow(ctx context.Context, r reaction) {
+	if r.followUp == nil {
+		return
+	}
+	if err := r.followUp(context.WithoutCancel(ctx)); err != nil {
+		p.log.Warn("a click could not be answered", "error", err)
+	}
+}
+
+func (in interaction) click() (chat.Click, bool) {
+	switch {
+	case in.User.ID == "":
+		return chat.Click{}, false
+	case in.Type == "view_submission":
+		return in.submission()
+	case in.Type != "block_actions" || len(in.Actions) == 0 || in.Container.ChannelID == "":
+		return chat.Click{}, false
+	}
+	used := in.Actions[0]
+	click := chat.Click{Key: string(in.User.ID) + ":" + used.ActionTS, Origin: in.origin(), Action: chat.Action(used.ActionID)}
+	switch used.Type {
+	case "static_select":
+		click.Selected = positions(used.SelectedOption)
+		return click, len(click.Selected) > 0
+	case "button":
+		for _, block := range in.State.Values {
+			if boxes, ok := block[ticksPrefix+used.ActionID]; ok {
+				click.Selected = positions(boxes.SelectedOptions...)
+			}
+		}
+		return click, true
+	default:
+		return chat.Click{}, false
+	}
+}
+
+func (in interaction) origin() chat.Origin {
+	thread := cmp.Or(in.Container.ThreadTS, in.Message.ThreadTS)
+	if thread == in.Container.MessageTS {
+		// The parent of a thread carries its own timestamp, but stands at the top level.
+		thread = ""
+	}
+	return chat.Origin{
+		User:    in.User.ID,
+		Place:   chat.Place{Platform: name, Channel: in.Container.ChannelID, Thread: thread},
+		Message: chat.MessageID(in.Container.MessageTS),
+		Token:   in.ResponseURL,
+	}
+}
+
+// positions gives the places of options in their menu, in ascending order.
+func positions(options ...option) []int {
+	var found []int
+	for _, o := range options {
+		if i, err := strconv.Atoi(o.Value); err == nil && i >= 0 {
+			found = append(found, i)
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}

@@ -1,0 +1,116 @@
+package slack
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/slack-go/slack"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+const (
+	maxSectionText = 3000
+	maxCaption     = 75
+	// maxFallbackBytes stays under the 4,000 bytes that chat.update takes.
+	maxFallbackBytes = 3900
+
+	// ticksPrefix and a menu's action make the action id of its checkboxes. The action
+	// itself belongs to the Submit button.
+	ticksPrefix = "ticks:"
+)
+
+// draw lays a message out. It sets no block ids, so Slack makes new ones at every update.
+func draw(m chat.Message) []slack.Block {
+	blocks := appendSmallPrint(nil, m.Label)
+	if strings.TrimSpace(m.Text) != "" {
+		blocks = append(blocks, slack.NewMarkdownBlock("", defuse(m.Text)))
+	}
+	return appendExtras(blocks, m)
+}
+
+// appendExtras draws all that follows a message's text.
+func appendExtras(blocks []slack.Block, m chat.Message) []slack.Block {
+	for _, quote := range m.Quotes {
+		blocks = appendSmallPrint(blocks, quote.Title)
+		for _, piece := range cut(quote.Text, maxSectionText) {
+			blocks = append(blocks, section(piece))
+		}
+	}
+	for _, note := range m.Notes {
+		blocks = appendSmallPrint(blocks, note)
+	}
+	if m.Link != nil && m.Link.URL != "" {
+		blocks = append(blocks, link(*m.Link))
+	}
+	if m.Menu != nil && len(m.Menu.Options) > 0 {
+		blocks = append(blocks, menu(*m.Menu)...)
+	}
+	if len(m.Buttons) > 0 {
+		blocks = append(blocks, buttons(m.Buttons...))
+	}
+	return blocks
+}
+
+// plain is text that Slack does not interpret, not even for emoji.
+func plain(text string) *slack.TextBlockObject {
+	return &slack.TextBlockObject{Type: slack.PlainTextType, Text: text, Emoji: new(false)}
+}
+
+// section is shown whole, without a "see more".
+func section(text string) slack.Block {
+	return &slack.SectionBlock{Type: slack.MBTSection, Text: plain(text), Expand: true}
+}
+
+func appendSmallPrint(blocks []slack.Block, text string) []slack.Block {
+	if text == "" {
+		return blocks
+	}
+	return append(blocks, slack.NewContextBlock("", plain(shorten(text, maxSectionText))))
+}
+
+func link(l chat.Link) slack.Block {
+	target := escaper.Replace(strings.ReplaceAll(l.URL, "|", "%7C"))
+	return slack.NewContextBlock("", &slack.TextBlockObject{
+		Type: slack.MarkdownType, Text: "<" + target + "|" + escaper.Replace(l.Text) + ">", Verbatim: true,
+	})
+}
+
+func menu(m chat.Menu) []slack.Block {
+	options := make([]*slack.OptionBlockObject, len(m.Options))
+	for i, label := range m.Options {
+		options[i] = slack.NewOptionBlockObject(strconv.Itoa(i), plain(shorten(label, maxCaption)), nil)
+	}
+	if !m.Multi {
+		choice := slack.NewOptionsSelectBlockElement(slack.OptTypeStatic, plain("Choose one"), string(m.Action), options...)
+		return []slack.Block{slack.NewActionBlock("", choice)}
+	}
+	return []slack.Block{
+		slack.NewActionBlock("", slack.NewCheckboxGroupsBlockElement(ticksPrefix+string(m.Action), options...)),
+		buttons(chat.Button{Label: "Submit", Action: m.Action, Style: chat.Primary}),
+	}
+}
+
+func buttons(row ...chat.Button) slack.Block {
+	elements := make([]slack.BlockElement, len(row))
+	for i, b := range row {
+		button := slack.NewButtonBlockElement(string(b.Action), string(b.Action), plain(shorten(b.Label, maxCaption)))
+		elements[i] = button.WithStyle(slack.Style(b.Style))
+	}
+	return slack.NewActionBlock("", elements...)
+}
+
+// fallback is what notifications and screen readers show in place of the blocks.
+func fallback(m chat.Message) string {
+	parts := []string{m.Label, m.Text}
+	for _, quote := range m.Quotes {
+		parts = append(parts, quote.Title, quote.Text)
+	}
+	parts = append(parts, m.Notes...)
+	if m.Link != nil {
+		parts = append(parts, m.Link.Text)
+	}
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	return escapeWithin(strings.Join(parts, "\n"), maxFallbackBytes)
+}

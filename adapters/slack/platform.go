@@ -1,0 +1,131 @@
+// Package slack connects the bot to one Slack workspace, over Socket Mode or signed
+// HTTP requests. It draws messages and reports what people did; splitting, retrying,
+// pacing and authorising are the bot's.
+package slack
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/slack-go/slack"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+const (
+	name        = "slack"
+	callTimeout = 15 * time.Second
+	idleConns   = 128
+)
+
+// Options configure a Platform.
+type Options struct {
+	BotToken string
+	// AppToken is needed by Listen, and SigningSecret by Webhook.
+	AppToken      string
+	SigningSecret string
+	// APIURL replaces https://slack.com/api/.
+	APIURL string
+	// Logger defaults to slog.Default.
+	Logger *slog.Logger
+}
+
+// Platform is the bot's presence in one workspace.
+type Platform struct {
+	api           *slack.Client
+	apiURL        *url.URL
+	client        *http.Client
+	log           *slog.Logger
+	signingSecret string
+	socketMode    bool
+	self          *slack.AuthTestResponse
+	sockets       atomic.Int32
+
+	directsMu sync.Mutex
+	directs   map[chat.UserID]string
+}
+
+var _ chat.Platform = (*Platform)(nil)
+
+// New asks Slack whose the bot token is, and fails if Slack does not accept it.
+func New(ctx context.Context, options Options) (*Platform, error) {
+	if options.BotToken == "" {
+		return nil, errors.New("slack: the bot token is missing")
+	}
+	endpoint := strings.TrimRight(cmp.Or(options.APIURL, slack.APIURL), "/") + "/"
+	apiURL, err := url.Parse(endpoint)
+	if err != nil || apiURL.Host == "" || apiURL.Scheme != "http" && apiURL.Scheme != "https" {
+		return nil, errors.New("slack: the API URL must be an http or https address, such as " + slack.APIURL)
+	}
+	client := newHTTPClient()
+	p := &Platform{
+		api: slack.New(options.BotToken,
+			slack.OptionAPIURL(endpoint), slack.OptionHTTPClient(client), slack.OptionAppLevelToken(options.AppToken)),
+		apiURL:        apiURL,
+		client:        client,
+		log:           cmp.Or(options.Logger, slog.Default()).With("platform", name),
+		signingSecret: options.SigningSecret,
+		socketMode:    options.AppToken != "",
+		directs:       map[chat.UserID]string{},
+	}
+	p.self, err = p.api.AuthTestContext(ctx)
+	switch {
+	case rejectsToken(err):
+		return nil, fmt.Errorf("slack: the bot token was rejected (%s); use the Bot User OAuth Token, which starts with xoxb-", errorCode(err))
+	case err != nil:
+		return nil, failure("auth.test", err)
+	case p.self.BotID == "":
+		return nil, errors.New("slack: the bot token is not a bot's; use the Bot User OAuth Token, which starts with xoxb-")
+	}
+	return p, nil
+}
+
+// newHTTPClient follows no redirect, since requests carry the token in their bodies.
+func newHTTPClient() *http.Client {
+	return &http.Client{
+		Timeout:       callTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		Transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment,
+			MaxIdleConnsPerHost: idleConns,
+			IdleConnTimeout:     50 * time.Second,
+			TLSHandshakeTimeout: 10 * time.Second,
+		},
+	}
+}
+
+// Name is "slack".
+func (p *Platform) Name() string { return name }
+
+// Limits are the same everywhere: Slack counts edits and removals for the whole workspace.
+func (p *Platform) Limits(chat.Place) chat.Limits {
+	return chat.Limits{
+		Edits:       chat.Rate{Name: "slack:edits:" + p.self.TeamID, Calls: 50, Per: time.Minute},
+		Removals:    chat.Rate{Name: "slack:removals:" + p.self.TeamID, Calls: 50, Per: time.Minute},
+		FrameGap:    time.Second,
+		MenuOptions: maxSelectOptions,
+		FormFields:  maxFormFields,
+		FieldLength: maxFieldLength,
+	}
+}
+
+// Link is the permalink of a thread or a channel.
+func (p *Platform) Link(to chat.Place) string {
+	if p.self.URL == "" || to.Channel == "" {
+		return ""
+	}
+	link := strings.TrimRight(p.self.URL, "/") + "/archives/" + to.Channel
+	if to.Thread != "" {
+		link += "/p" + strings.Replace(to.Thread, ".", "", 1)
+	}
+	return link
+}

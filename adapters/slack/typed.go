@@ -1,0 +1,91 @@
+package slack
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+// typed is a message as its author wrote it.
+type typed struct {
+	text        string
+	others      []chat.UserID
+	mentionsBot bool
+	aside       bool
+}
+
+// decodeTyped undoes Slack's encoding. Tokens are found before entities are decoded,
+// so a "<" that the person typed never opens one.
+func decodeTyped(encoded, bot string) typed {
+	var t typed
+	var out strings.Builder
+	seen := map[string]bool{}
+	rest := strings.TrimSpace(encoded)
+	for first := true; ; first = false {
+		before, opened, _ := strings.Cut(rest, "<")
+		token, after, closed := strings.Cut(opened, ">")
+		if !closed {
+			break
+		}
+		out.WriteString(unescaper.Replace(before))
+		rest = after
+		target, label, _ := strings.Cut(unescaper.Replace(token), "|")
+		user, isUser := strings.CutPrefix(target, "@")
+		opening := first && before == ""
+		switch {
+		case !isUser:
+			out.WriteString(readToken(target, label))
+		case user == bot:
+			t.mentionsBot = true
+			rest = afterAddress(rest, before, opening)
+		default:
+			out.WriteString(target)
+			t.aside = t.aside || opening
+			if !seen[user] {
+				seen[user] = true
+				t.others = append(t.others, chat.UserID(user))
+			}
+		}
+	}
+	out.WriteString(unescaper.Replace(rest))
+	t.text = strings.TrimSpace(out.String())
+	return t
+}
+
+// afterAddress drops what only set the bot's mention apart: the punctuation of
+// "@bot: hello", and the second space of "so @bot hello".
+func afterAddress(after, before string, opening bool) string {
+	switch {
+	case opening && (strings.HasPrefix(after, ": ") || strings.HasPrefix(after, ", ")):
+		return after[len(": "):]
+	case before == "" || strings.HasSuffix(before, " ") || strings.HasSuffix(before, "\n"):
+		return strings.TrimPrefix(after, " ")
+	default:
+		return after
+	}
+}
+
+// readToken gives what was typed for a channel, a broadcast, a group or a link.
+func readToken(target, label string) string {
+	if id, ok := strings.CutPrefix(target, "#"); ok {
+		return "#" + cmp.Or(label, id)
+	}
+	if special, ok := strings.CutPrefix(target, "!"); ok {
+		if kind, id, ok := strings.Cut(special, "^"); ok && (label != "" || kind == "subteam") {
+			return cmp.Or(label, "@"+id)
+		}
+		return "@" + special
+	}
+	scheme, address, _ := strings.Cut(target, ":")
+	switch {
+	case label == "" && (scheme == "mailto" || scheme == "tel"):
+		return address
+	case label == "":
+		return target
+	case label == target, label == strings.TrimPrefix(address, "//"), scheme == "tel":
+		return label
+	default:
+		return label + " (" + target + ")"
+	}
+}

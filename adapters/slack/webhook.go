@@ -1,0 +1,91 @@
+package slack
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/slack-go/slack"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+// maxPayloadBytes holds the largest submission, which repeats its view and is encoded twice.
+const maxPayloadBytes = 2 << 20
+
+// Webhook serves Slack's signed requests: events, interactions and slash commands,
+// of which the last are only acknowledged. Without a signing secret it refuses all.
+func (p *Platform) Webhook(handler chat.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, status := p.readSigned(w, r)
+		switch {
+		case status != http.StatusOK:
+			http.Error(w, http.StatusText(status), status)
+		case strings.HasPrefix(r.Header.Get("Content-Type"), "application/x-www-form-urlencoded"):
+			p.serveForm(w, r, handler, body)
+		default:
+			p.serveEvent(w, r, handler, body)
+		}
+	})
+}
+
+// readSigned returns the body of a request from Slack, or else a status that refuses it.
+func (p *Platform) readSigned(w http.ResponseWriter, r *http.Request) (body []byte, status int) {
+	if r.Method != http.MethodPost {
+		w.Header().Set("Allow", http.MethodPost)
+		return nil, http.StatusMethodNotAllowed
+	}
+	verifier, err := slack.NewSecretsVerifier(r.Header, p.signingSecret)
+	if err != nil {
+		return nil, http.StatusUnauthorized
+	}
+	body, err = io.ReadAll(io.TeeReader(http.MaxBytesReader(w, r.Body, maxPayloadBytes), &verifier))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, http.StatusRequestEntityTooLarge
+	}
+	if err != nil {
+		return nil, http.StatusBadRequest
+	}
+	if verifier.Ensure() != nil {
+		return nil, http.StatusUnauthorized
+	}
+	return body, http.StatusOK
+}
+
+func (p *Platform) serveEvent(w http.ResponseWriter, r *http.Request, handler chat.Handler, body []byte) {
+	c := p.readCallback(body)
+	if c.Type == "url_verification" {
+		writeJSON(w, map[string]string{"challenge": c.Challenge})
+		return
+	}
+	if event, ok := p.message(c); ok && !p.hear(r.Context(), handler, event) {
+		http.Error(w, "the event was not stored", http.StatusServiceUnavailable)
+	}
+}
+
+func (p *Platform) serveForm(w http.ResponseWriter, r *http.Request, handler chat.Handler, body []byte) {
+	form, err := url.ParseQuery(string(body))
+	if err != nil || !form.Has("payload") {
+		return
+	}
+	answer := p.interact(r.Context(), handler, []byte(form.Get("payload")))
+	if answer.ack != nil {
+		writeJSON(w, answer.ack)
+	}
+	if answer.followUp != nil {
+		// Complete the response now. Following up within the handler lets the server's
+		// shutdown wait for it, and closing keeps Slack's next request from doing so.
+		w.Header().Set("Content-Length", "0")
+		w.Header().Set("Connection", "close")
+		_ = http.NewResponseController(w).Flush()
+		p.follow(r.Context(), answer)
+	}
+}
+
+func writeJSON(w http.ResponseWriter, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(value)
+}

@@ -1,0 +1,38 @@
+# The Slack app for Bobbin, in Socket Mode. docs/slack.md says how to install it,
+# what each scope is for, and what to change for HTTP.
+display_information:
+  name: Bobbin
+  description: Runs your team's workflows in threads.
+features:
+  bot_user:
+    display_name: bobbin
+    always_online: true
+  app_home:
+    home_tab_enabled: false
+    messages_tab_enabled: true
+    messages_tab_read_only_enabled: false
+oauth_config:
+  scopes:
+    bot:
+      - app_mentions:read
+      - channels:history
+      - chat:write
+      - groups:history
+      - im:history
+      - im:write
+      - mpim:history
+      - usergroups:read
+      - users:read
+      - users:read.email
+settings:
+  socket_mode_enabled: true
+  token_rotation_enabled: false
+  interactivity:
+    is_enabled: true
+  event_subscriptions:
+    bot_events:
+      - app_mention
+      - message.channels
+      - message.groups
+      - message.im
+      - message.mpim
