@@ -1,0 +1,63 @@
+package redistest
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+const (
+	clusterSlots = 16384
+	clusterNodes = 3
+	masterName   = "bobbin"
+)
+
+// StartCluster runs a Cluster of three masters. Any node's URL leads to all of it.
+func StartCluster(t testing.TB) []*Server {
+	t.Helper()
+	var nodes []*Server
+	for i := range clusterNodes {
+		var busPort string
+		node := start(t, func() []string {
+			busPort = freePort(t)
+			return []string{`save ""`, "cluster-enabled yes", "cluster-port " + busPort}
+		})
+		node.Do("cluster", "addslotsrange", i*clusterSlots/clusterNodes, (i+1)*clusterSlots/clusterNodes-1)
+		node.Do("cluster", "set-config-epoch", i+1)
+		for _, earlier := range nodes {
+			earlier.Do("cluster", "meet", host, node.port, busPort)
+		}
+		nodes = append(nodes, node)
+	}
+	for _, node := range nodes {
+		node.await("cluster_state:ok", "cluster", "info")
+	}
+	return nodes
+}
+
+// StartReplica runs a replica of a server, and waits until it has caught up.
+func StartReplica(t testing.TB, master *Server) *Server {
+	t.Helper()
+	master.Do("config", "set", "repl-diskless-sync-delay", 0)
+	replica := Start(t, fmt.Sprintf("replicaof %s %s", host, master.port))
+	replica.await("master_link_status:up", "info", "replication")
+	master.await("state=online", "info", "replication")
+	return replica
+}
+
+// StartSentinel runs one Sentinel that watches a master and may replace it alone.
+// Its URL names the master.
+func StartSentinel(t testing.TB, master *Server) *Server {
+	t.Helper()
+	sentinel := start(t, func() []string {
+		return []string{
+			fmt.Sprintf("sentinel monitor %s %s %s 1", masterName, host, master.port),
+			fmt.Sprintf("sentinel down-after-milliseconds %s 2000", masterName),
+		}
+	}, "--sentinel")
+	sentinel.URL += "?master_name=" + masterName
+	if info, _ := master.Do("info", "replication").(string); strings.Contains(info, "slave0:") {
+		sentinel.await("master-link-status ok", "sentinel", "replicas", masterName)
+	}
+	return sentinel
+}

@@ -1,0 +1,87 @@
+package redis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	goredis "github.com/redis/go-redis/v9"
+)
+
+const (
+	oldestRedis = 7
+	// replicaWait is how long a commit with Replicate waits for a replica.
+	replicaWait = 500 * time.Millisecond
+)
+
+// inspectServers refuses servers that cannot hold the store, and warns of those
+// that may lose its data.
+func (s *Store) inspectServers(ctx context.Context) error {
+	if cluster, ok := s.client.(*goredis.ClusterClient); ok {
+		return cluster.ForEachMaster(ctx, func(ctx context.Context, master *goredis.Client) error {
+			return s.inspect(ctx, master, "cluster")
+		})
+	}
+	return s.inspect(ctx, s.client.(*goredis.Client), "standalone")
+}
+
+func (s *Store) inspect(ctx context.Context, server *goredis.Client, wantMode string) error {
+	info := server.InfoMap(ctx)
+	if err := info.Err(); err != nil {
+		return err
+	}
+	version := info.Item("Server", "redis_version")
+	major, _, _ := strings.Cut(version, ".")
+	if n, _ := strconv.Atoi(major); n < oldestRedis {
+		return fmt.Errorf("the server is Redis %s, and Bobbin needs %d or later", version, oldestRedis)
+	}
+	if mode := info.Item("Server", "redis_mode"); mode != "" && mode != wantMode {
+		return fmt.Errorf("the server runs as %s: set the mode to match", mode)
+	}
+	if policy := info.Item("Memory", "maxmemory_policy"); policy != "noeviction" {
+		s.log.Warn("Redis may evict conversations when its memory is full: set maxmemory-policy to noeviction",
+			"policy", policy, "server", server.Options().Addr)
+	}
+	return nil
+}
+
+// awaitReplica waits briefly until a replica has what was written to a shard. The
+// write stands either way, so a failure is only logged.
+func (s *Store) awaitReplica(ctx context.Context, shard *shard) {
+	if err := s.replicate(ctx, shard); err != nil && ctx.Err() == nil {
+		s.log.Warn("a commit may not have reached a Redis replica", "error", err)
+	}
+}
+
+func (s *Store) replicate(ctx context.Context, shard *shard) error {
+	master, err := s.masterOf(ctx, shard)
+	if err != nil {
+		return err
+	}
+	// Without a replica, WAIT would sit out its whole timeout.
+	info := master.InfoMap(ctx, "replication")
+	if info.Err() != nil || info.Item("Replication", "connected_slaves") == "0" {
+		return info.Err()
+	}
+	// WAIT covers only its own connection's writes, and with them all earlier ones.
+	pipe := master.Pipeline()
+	pipe.Do(ctx, shard.probeWrite()...)
+	wait := pipe.Do(ctx, "wait", 1, millis(replicaWait))
+	if _, err := pipe.Exec(ctx); err != nil {
+		return err
+	}
+	if wait.Val() == int64(0) {
+		return errors.New("no replica confirmed it within " + replicaWait.String())
+	}
+	return nil
+}
+
+func (s *Store) masterOf(ctx context.Context, shard *shard) (*goredis.Client, error) {
+	if cluster, ok := s.client.(*goredis.ClusterClient); ok {
+		return cluster.MasterForKey(ctx, shard.probe)
+	}
+	return s.client.(*goredis.Client), nil
+}
