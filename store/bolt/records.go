@@ -97,7 +97,7 @@ func seekPage(cursor *bbolt.Cursor, index []byte, query store.Query) (key, value
 // successor returns the next digest in byte order.
 func successor(digest []byte) []byte {
 	next := bytes.Clone(digest)
-	for i := len(next) - 1; i >= 0; i-- {
+	for i := range slices.Backward(next) {
 		if next[i]++; next[i] != 0 {
 			break
 		}

@@ -106,7 +106,7 @@ func TestStandardTermsAreExact(t *testing.T) {
 		f.Release(lease, store.Change{Consumed: 1})
 		time.Sleep(store.DuplicateWindow - store.LeaseTerm - 1)
 		f.Accept(mail, store.Duplicate)
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		f.Accept(mail, store.Accepted)
 	})
 }

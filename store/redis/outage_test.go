@@ -1,0 +1,147 @@
+package redis_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/bobbin/bobbin/store"
+	"github.com/bobbin/bobbin/store/internal/storetest"
+	"github.com/bobbin/bobbin/store/redis/redistest"
+)
+
+func TestAFlushedScriptCache(t *testing.T) {
+	t.Parallel()
+	server := redistest.Start(t)
+	r := openReplica(t, server.URL, "", long)
+	for range 2 {
+		lease := r.Hold(thread)
+		server.Do("script", "flush")
+		r.Commit(lease, storetest.Timers("ring", time.Now().Add(brief)), "hello")
+		r.Equal("mail", r.Collect(lease, 2), []string{"hello", "ring"})
+		r.Release(lease, store.Change{})
+	}
+}
+
+func TestARestartWithAOFLosesNothing(t *testing.T) {
+	t.Parallel()
+	server := redistest.Start(t, "appendonly yes", "appendfsync always")
+	r := openReplica(t, server.URL, "", long)
+	lease := r.Hold(thread)
+	r.Commit(lease, store.Change{State: storetest.State("step", "1")}, "hello")
+	r.Must(lease.Renew(t.Context()))
+	mail := storetest.NewMail(store.Conversation{Name: "waiting"}, "a")
+	r.Accept(mail, store.Accepted)
+
+	server.Restart()
+	r.awaitPing()
+	r.Accept(mail, store.Duplicate)
+	r.Take("a")
+	r.Equal("field", r.Peek(thread, "step"), "1")
+	r.Release(lease, store.Change{Consumed: 1})
+}
+
+func TestTakeOutlastsAnOutageAndAnEmptyRestart(t *testing.T) {
+	t.Parallel()
+	server := redistest.Start(t)
+	r := openReplica(t, server.URL, "", long)
+	stale := r.Hold(thread)
+	taken := r.startTake(t.Context(), server)
+
+	server.Kill()
+	_, acceptErr := r.Store.Accept(t.Context(), storetest.NewMail(thread, "refused"))
+	_, getErr := r.Store.Get(t.Context(), store.Key{})
+	for _, err := range []error{acceptErr, getErr, r.Store.Ping(t.Context()), stale.Renew(t.Context())} {
+		if err == nil || errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrLeaseLost) {
+			t.Fatalf("got %v during an outage", err)
+		}
+	}
+	r.awaitLog("Redis is failing")
+
+	server.Restart()
+	r.awaitPing()
+	r.Lost(stale)
+	r.Send(thread, "a")
+	r.Equal("inbox", (<-taken).Inbox, [][]byte{[]byte("a")})
+	r.awaitLog("Redis has recovered")
+	r.Equal("format keys", len(server.Do("keys", "*:format").([]any)), 16)
+}
+
+func TestTakeOutlastsAFlushedDatabase(t *testing.T) {
+	t.Parallel()
+	server := redistest.Start(t)
+	r := openReplica(t, server.URL, "", long)
+	taken := r.startTake(t.Context(), server)
+	server.Do("flushall")
+	r.Send(thread, "a")
+	r.Equal("inbox", (<-taken).Inbox, [][]byte{[]byte("a")})
+}
+
+func TestAFullRedisRefusesWholeCommits(t *testing.T) {
+	t.Parallel()
+	server := redistest.Start(t)
+	r := openReplica(t, server.URL, "", long)
+	lease := r.Hold(thread)
+	server.Do("config", "set", "maxmemory", 1)
+	_, err := lease.Commit(t.Context(), store.Change{Consumed: 1, State: storetest.State("a", "1")})
+	for _, err := range []error{err, r.Store.Ping(t.Context())} {
+		if err == nil || !strings.Contains(err.Error(), "OOM") {
+			t.Fatalf("got %v, want an error about memory", err)
+		}
+	}
+	r.Must(lease.HandOver(t.Context()))
+	server.Do("config", "set", "maxmemory", 0)
+	_, snapshot := r.Take("hello")
+	r.Equal("state", snapshot.State, storetest.State())
+}
+
+func TestReplicateWaitsOnlyIfThereIsAReplica(t *testing.T) {
+	t.Parallel()
+	master := redistest.Start(t)
+	r := openReplica(t, master.URL, "", long)
+	waited := func() bool { return strings.Contains(info(master, "commandstats"), "cmdstat_wait:") }
+	r.Turn(thread, store.Change{Replicate: true})
+	r.Equal("waited without a replica", waited(), false)
+	redistest.StartReplica(t, master)
+	r.Turn(thread, store.Change{})
+	r.Equal("waited unasked", waited(), false)
+	r.Turn(thread, store.Change{Replicate: true})
+	r.Equal("waited", waited(), true)
+}
+
+func TestASentinelFailover(t *testing.T) {
+	t.Parallel()
+	master := redistest.Start(t)
+	standby := redistest.StartReplica(t, master)
+	r := openReplica(t, redistest.StartSentinel(t, master).URL, "sentinel", long)
+	lease := r.Hold(thread)
+	r.Commit(lease, store.Change{State: storetest.State("step", "1"), Replicate: true}, "hello")
+	r.Eventually("the standby has the commit", func() bool { return keysByKind(standby)["state"] == 1 })
+
+	master.Kill()
+	r.awaitPing()
+	r.Release(lease, store.Change{Consumed: 1})
+	r.Send(thread, "again")
+	_, snapshot := r.Take("again")
+	r.Equal("state", snapshot.State, storetest.State("step", "1"))
+}
+
+func TestAClusterSpreadsShardsAndOutlastsANode(t *testing.T) {
+	t.Parallel()
+	nodes := redistest.StartCluster(t)
+	r := openReplica(t, nodes[0].URL, "cluster", long)
+	var shards []int
+	for _, node := range nodes {
+		shards = append(shards, len(node.Do("keys", "*:ready").([]any)))
+	}
+	r.Equal("shards on each node", shards, []int{5, 6, 5})
+	r.Turn(thread, store.Change{})
+	for _, node := range nodes {
+		if keysByKind(node)["seen"] == 1 {
+			node.Restart()
+		}
+	}
+	r.awaitPing()
+	r.Turn(thread, store.Change{})
+}
