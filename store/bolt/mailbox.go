@@ -62,6 +62,8 @@ func (s *Store) deliver(t *txn, to store.Conversation, body []byte) {
 func (s *Store) Take(ctx context.Context) (store.Lease, store.Snapshot, error) {
 	for {
 		if err := s.usable(ctx); err != nil {
+			// This call may have been woken for an offer, which another must now see.
+			signal(s.lender.offered)
 			return nil, store.Snapshot{}, err
 		}
 		if loan := s.lender.lend(); loan != nil {
@@ -69,10 +71,6 @@ func (s *Store) Take(ctx context.Context) (store.Lease, store.Snapshot, error) {
 		}
 		select {
 		case <-s.lender.offered:
-			// This call may end without taking the offer, which another must then see.
-			if s.usable(ctx) != nil {
-				signal(s.lender.offered)
-			}
 		case <-ctx.Done():
 		case <-s.closing:
 		}
