@@ -45,7 +45,7 @@ type Mail struct {
 	Keys []string
 	Body []byte
 	// OnlyIfKnown turns the mail away, without remembering its keys, unless the
-	// conversation has state, mail or a holder.
+	// conversation has state, mail or a holder. That is checked before the keys.
 	OnlyIfKnown bool
 }
 
@@ -76,7 +76,7 @@ type Lease interface {
 	// error other than ErrLeaseLost the outcome is unknown, and the holder must
 	// give the lease up.
 	Commit(ctx context.Context, change Change) (Receipt, error)
-	// Renew starts a new LeaseTerm.
+	// Renew starts a new LeaseTerm, which a commit does not.
 	Renew(ctx context.Context) error
 	// Arrived signals that the inbox may hold mail that the holder has not seen,
 	// which an empty commit fetches. The signal is usually immediate, and comes
@@ -92,7 +92,8 @@ type Lease interface {
 
 // Change is one transition of a conversation.
 type Change struct {
-	// Consumed is how much mail to remove from the front of the inbox.
+	// Consumed is how much mail to remove from the front of the inbox: at most
+	// what the snapshot or the latest receipt showed.
 	Consumed int
 	// State sets the fields that it names; a nil value deletes the field.
 	State map[string][]byte

@@ -9,7 +9,8 @@ import (
 type Records interface {
 	// Get returns a record's value, or ErrNotFound.
 	Get(ctx context.Context, key Key) ([]byte, error)
-	// Put creates or replaces a record, along with its lifetime.
+	// Put creates or replaces a record, along with its lifetime. A nil Value is
+	// stored as an empty one, here and in Swap.
 	Put(ctx context.Context, record Record) error
 	// Swap puts the record only if its present value is old, where nil stands for
 	// no record, and reports whether it did.
@@ -42,6 +43,7 @@ type Query struct {
 	Group string
 	Index string
 	// After is the last name of the previous page, or empty for the first page.
+	// An index that is read in pages should therefore hold no empty name.
 	After      string
 	Descending bool
 	// Limit is the page's size and must be positive. A shorter page is the last.

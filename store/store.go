@@ -22,7 +22,7 @@ type Store interface {
 }
 
 // Budget is a rate that all replicas share: a number of slots, each of which
-// frees itself after a while.
+// frees itself after a while. Slots need not survive a restart of the backend.
 type Budget interface {
 	// Claim takes a slot and returns zero, or else returns how long it is until
 	// the first taken slot frees itself.
