@@ -99,3 +99,8 @@ func (c *Catalog) Problems() source.Problems {
 	defer c.mu.RUnlock()
 	return c.problems
 }
+
+// ProblemsOf returns what is wrong with one workflow's file.
+func (c *Catalog) ProblemsOf(name string) source.Problems {
+	return slices.DeleteFunc(slices.Clone(c.Problems()), func(p source.Problem) bool { return !strings.EqualFold(nameOf(p.File), name) })
+}

@@ -25,6 +25,12 @@ type Definition struct {
 	Version string
 }
 
+// Summary is the first line of the description.
+func (d *Definition) Summary() string {
+	summary, _, _ := strings.Cut(strings.TrimSpace(d.Description), "\n")
+	return summary
+}
+
 // Load reads a definition from a file's content. The file's name, less its
 // extension, is the workflow's name. The definition is nil if any problem is an
 // error. With a nil home, any model and role is accepted.

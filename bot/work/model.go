@@ -15,3 +15,11 @@ type Model interface {
 	// its text is for the log, and holds no secret.
 	Complete(ctx context.Context, call engine.ModelCall, onText func(piece string)) (engine.Completion, error)
 }
+
+// Unusable is a model that lacks a setting. Its text says what to set.
+type Unusable string
+
+// Complete always fails, in a way that is never retried.
+func (u Unusable) Complete(context.Context, engine.ModelCall, func(string)) (engine.Completion, error) {
+	return engine.Completion{}, &engine.Failure{Kind: engine.FailNoModel, Message: string(u)}
+}

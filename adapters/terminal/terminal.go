@@ -1,0 +1,191 @@
+// Package terminal is the platform of one conversation in a terminal. It needs no
+// account: whoever types may be anyone, and direct messages are shown in line.
+package terminal
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+// Name is the platform's name.
+const Name = "terminal"
+
+// Operator is the account of the person at the keyboard while they are nobody
+// else. Every other account's id is an email address.
+const Operator chat.UserID = "operator"
+
+// Options set a terminal up.
+type Options struct {
+	Out io.Writer
+	// Styled is set when Out is a screen, which gets colour and progress lines.
+	Styled bool
+	// OperatorName is what to call the Operator.
+	OperatorName string
+	// Channel is the channel that the conversation claims to be in, if any.
+	Channel string
+}
+
+// Terminal implements chat.Platform.
+type Terminal struct {
+	options Options
+
+	mu     sync.Mutex
+	screen screen
+	shown  []*shown
+	// direct holds the users with a direct chat. A chat's channel is its index.
+	direct []chat.UserID
+	typed  int
+}
+
+// shown is a message on the screen. Its id is its index.
+type shown struct {
+	place   chat.Place
+	key     string
+	message chat.Message
+}
+
+// New returns a terminal that has shown nothing yet.
+func New(options Options) *Terminal {
+	return &Terminal{options: options, screen: screen{out: options.Out, styled: options.Styled}}
+}
+
+// Name implements chat.Platform.
+func (*Terminal) Name() string { return Name }
+
+// Fits implements chat.Layout. A terminal has room for anything.
+func (*Terminal) Fits(chat.Message) bool { return true }
+
+// Limits implements chat.Layout.
+func (*Terminal) Limits(chat.Place) chat.Limits {
+	return chat.Limits{FrameGap: 20 * time.Millisecond, RawMarkdown: true, MenuOptions: 100, FormFields: 2, FieldLength: 1 << 20}
+}
+
+// Link implements chat.Layout.
+func (*Terminal) Link(chat.Place) string { return "" }
+
+// Post implements chat.Sender.
+func (t *Terminal) Post(_ context.Context, to chat.Place, key string, message chat.Message) (chat.MessageID, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	s := &shown{place: to, key: key, message: message}
+	t.shown = append(t.shown, s)
+	t.screen.post(s, t.nameOf(t.recipient(to)))
+	return chat.MessageID(strconv.Itoa(len(t.shown) - 1)), nil
+}
+
+// Find implements chat.Sender.
+func (t *Terminal) Find(_ context.Context, in chat.Place, key string) (chat.MessageID, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if i := slices.IndexFunc(t.shown, func(s *shown) bool { return s.place == in && s.key == key }); i >= 0 {
+		return chat.MessageID(strconv.Itoa(i)), nil
+	}
+	return "", nil
+}
+
+// Edit implements chat.Sender.
+func (t *Terminal) Edit(_ context.Context, _ chat.Place, id chat.MessageID, message chat.Message) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	s := t.message(id)
+	if s == nil {
+		return chat.ErrRefused
+	}
+	before := s.message
+	s.message = message
+	t.screen.edit(s, before)
+	return nil
+}
+
+// Remove implements chat.Sender. What has been printed stays on the screen.
+func (t *Terminal) Remove(_ context.Context, _ chat.Place, id chat.MessageID) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if s := t.message(id); s != nil {
+		*s = shown{}
+	}
+	return nil
+}
+
+func (t *Terminal) message(id chat.MessageID) *shown {
+	i, err := strconv.Atoi(string(id))
+	if err != nil || i < 0 || i >= len(t.shown) || t.shown[i].key == "" {
+		return nil
+	}
+	return t.shown[i]
+}
+
+// OpenDirect implements chat.Sender.
+func (t *Terminal) OpenDirect(_ context.Context, user chat.UserID) (chat.Place, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !slices.Contains(t.direct, user) {
+		t.direct = append(t.direct, user)
+	}
+	return chat.Place{Platform: Name, Channel: directPrefix + strconv.Itoa(slices.Index(t.direct, user))}, nil
+}
+
+const directPrefix = "@"
+
+// recipient returns whose direct chat a place is, or nothing for the conversation.
+func (t *Terminal) recipient(place chat.Place) chat.UserID {
+	if index, direct := strings.CutPrefix(place.Channel, directPrefix); direct {
+		if i, err := strconv.Atoi(index); err == nil && i < len(t.direct) {
+			return t.direct[i]
+		}
+	}
+	return ""
+}
+
+// Whisper implements chat.Responder.
+func (t *Terminal) Whisper(_ context.Context, _ chat.Origin, text string) error {
+	t.Note(text)
+	return nil
+}
+
+// Redraw implements chat.Responder. A terminal's clicks have no token.
+func (*Terminal) Redraw(context.Context, chat.Origin, chat.Message) error { return chat.ErrRefused }
+
+// Note prints a line that is not part of the conversation.
+func (t *Terminal) Note(text string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.screen.note(text)
+}
+
+// Profile implements chat.Directory. Everyone is a member.
+func (t *Terminal) Profile(_ context.Context, user chat.UserID) (chat.Profile, error) {
+	profile := chat.Profile{Name: t.nameOf(user), Standing: chat.Member}
+	if user == Operator {
+		return profile, nil
+	}
+	if profile.Email = string(user); !strings.Contains(profile.Email, "@") {
+		return chat.Profile{}, chat.ErrNoSuchUser
+	}
+	return profile, nil
+}
+
+func (t *Terminal) nameOf(user chat.UserID) string {
+	if user == Operator {
+		return cmp.Or(t.options.OperatorName, string(Operator))
+	}
+	return string(user)
+}
+
+// UserByEmail implements chat.Directory.
+func (*Terminal) UserByEmail(_ context.Context, email string) (chat.UserID, error) {
+	return chat.UserID(email), nil
+}
+
+// GroupMembers implements chat.Directory. A terminal has no groups.
+func (*Terminal) GroupMembers(context.Context, string) ([]chat.UserID, error) {
+	return nil, chat.ErrRefused
+}

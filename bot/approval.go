@@ -1,0 +1,131 @@
+package bot
+
+import (
+	"slices"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/people"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// A request for named approvers takes three kinds of parcel, in order: a summon
+// looks them up, posts take it to each, and an announce tells the thread who has it.
+
+// approver is one person to whom a request goes.
+type approver struct {
+	// Accounts starts with the one that was written to. The rest are tried in
+	// order if that fails.
+	Accounts people.Contact `json:"accounts"`
+	Card     int            `json:"card"`
+}
+
+func (w *worker) requestApproval(t *turn, wait *engine.Wait) {
+	p := &pause{Opened: time.Now()}
+	set(&t.Pauses, wait.ID, p)
+	approvers := wait.Approval.Approvers
+	// Every member is a viewer, and the thread is where they can all be found.
+	if approvers.Empty() || slices.Contains(approvers.Roles, engine.Viewer) {
+		p.Card = w.post(t.Run.ID, compose.Approval(t.Run, wait))
+	}
+	if !approvers.Empty() {
+		w.send(&parcel{Op: opSummon, Run: t.Run.ID, Wait: wait.ID})
+	}
+}
+
+// request returns the approval that a summon or an announce is about. Closing an
+// approval takes those parcels out of the outbox, so it is always open.
+func (w *worker) request(about *parcel) (*turn, *engine.Wait, *pause) {
+	t := w.turn(about.Run)
+	t.changed = true
+	return t, t.Run.Wait(about.Wait), t.Pauses[about.Wait]
+}
+
+// summoned sends the request to those on the roster who do not have it yet.
+func (w *worker) summoned(summon *parcel, roster people.Roster) {
+	t, wait, p := w.request(summon)
+	for _, contact := range roster.Contacts {
+		known := slices.ContainsFunc(p.Approvers, func(a *approver) bool { return people.Same(a.Accounts[0], contact[0]) })
+		if !known && (wait.Approval.AllowSelf || !people.Same(contact[0], t.Run.Request.User)) {
+			p.Approvers = append(p.Approvers, &approver{Accounts: contact, Card: w.postRequest(t, wait, contact[0])})
+		}
+	}
+	p.Missing = roster.Missing
+	if roster.Err != nil {
+		w.bot.log.Warn("looking up approvers", "run", t.Run.ID, "error", roster.Err)
+		again := time.Now().Add(max(time.Since(p.Opened), 15*time.Second))
+		w.setAlarm(alarm{Run: t.Run.ID, Wait: wait.ID, Purpose: summonAgain}, again)
+	}
+	w.send(&parcel{Op: opAnnounce, Run: t.Run.ID, Wait: wait.ID})
+}
+
+func (w *worker) postRequest(t *turn, wait *engine.Wait, to engine.User) (card int) {
+	envelope := parcel{Run: t.Run.ID, To: chat.Place{Platform: to.Platform}, User: chat.UserID(to.ID)}
+	return w.postPages(envelope, compose.Approval(t.Run, wait))
+}
+
+// announce acts on each announce parcel that has come to the front, which is when
+// every post before it has been delivered or refused.
+func (w *worker) announce() {
+	for front := w.nextPost(); front != nil && front.Op == opAnnounce; front = w.nextPost() {
+		w.discard(front)
+		t, wait, p := w.request(front)
+		switch {
+		case w.tryOtherAccounts(t, wait, p):
+			w.send(&parcel{Op: opAnnounce, Run: t.Run.ID, Wait: wait.ID})
+		case p.Notice != 0:
+			w.redraw(p.Notice, w.waitingNotice(t, wait), nil)
+		case p.Card == 0:
+			p.Notice = w.post(t.Run.ID, w.waitingNotice(t, wait))
+		}
+	}
+}
+
+// tryOtherAccounts writes to the next account of each approver who was not
+// reached, and reports whether there was any.
+func (w *worker) tryOtherAccounts(t *turn, wait *engine.Wait, p *pause) (tried bool) {
+	for _, a := range p.Approvers {
+		if !w.alive(a.Card) && len(a.Accounts) > 1 {
+			a.Accounts, tried = a.Accounts[1:], true
+			a.Card = w.postRequest(t, wait, a.Accounts[0])
+		}
+	}
+	return tried
+}
+
+func (w *worker) waitingNotice(t *turn, wait *engine.Wait) chat.Message {
+	p := t.Pauses[wait.ID]
+	var reached []string
+	unreached := slices.Clone(p.Missing)
+	for _, a := range p.Approvers {
+		if w.alive(a.Card) {
+			reached = append(reached, a.Accounts[0].Name)
+		} else {
+			unreached = append(unreached, a.Accounts[0].Name)
+		}
+	}
+	return compose.Waiting(t.Run, wait, reached, unreached)
+}
+
+// closeApproval says on every copy of a request how it ended. The verdict is nil
+// if the run ended first.
+func (w *worker) closeApproval(t *turn, wait *engine.Wait, p *pause, verdict *engine.Verdict) {
+	settle := func(card int, platform chat.Platform) {
+		if platform != nil && w.alive(card) {
+			page := compose.LastPage(compose.Approval(t.Run, wait), platform)
+			w.redraw(card, compose.Settled(page, verdict, platform), w.clicked)
+		}
+	}
+	settle(p.Card, w.platform())
+	for _, a := range p.Approvers {
+		w.cancelPosts(a.Card)
+		settle(a.Card, w.bot.platforms[a.Accounts[0].Platform])
+	}
+	if wait.Approval.Approvers.Empty() {
+		return
+	}
+	w.discardIf(func(other *parcel) bool { return other.Run == t.Run.ID && other.Wait == wait.ID })
+	w.setAlarm(alarm{Run: t.Run.ID, Wait: wait.ID, Purpose: summonAgain}, time.Time{})
+	w.redraw(p.Notice, compose.Plain(t.Run.Label(wait.Step), compose.Ruling(verdict)), nil)
+}

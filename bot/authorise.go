@@ -1,0 +1,65 @@
+package bot
+
+import (
+	"context"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/people"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// lookupTime is long enough to wait out one rate limit of a platform's directory.
+const lookupTime = 75 * time.Second
+
+// authorise returns the person at origin if they may end the wait, and otherwise
+// what to tell them.
+func (b *Bot) authorise(
+	ctx context.Context, run *engine.Run, wait *engine.Wait, origin chat.Origin, age people.Age,
+) (user engine.User, refusal string) {
+	named := wait.Approval != nil && !wait.Approval.Approvers.Empty()
+	if !named && !startedBy(run, origin.Place.Platform, origin.User) {
+		return user, compose.NotYours
+	}
+	ctx, cancel := context.WithTimeout(ctx, lookupTime)
+	defer cancel()
+	person, err := b.people.Identify(ctx, origin.Place.Platform, origin.User, age)
+	allowed := false
+	switch {
+	case err != nil:
+	case named && !wait.Approval.AllowSelf && people.Same(person.User, run.Request.User):
+		refusal = compose.OwnRequest
+	case named:
+		allowed, err = b.people.Among(ctx, person, wait.Approval.Approvers, age)
+		refusal = compose.NotApprover
+	default:
+		allowed, err = b.stillAdmitted(ctx, person, run, origin.Place)
+		refusal = compose.NoAccess
+	}
+	switch {
+	case allowed:
+		return person.User, ""
+	case err != nil:
+		b.log.Warn("looking up a person", "run", run.ID, "user", origin.User, "error", err)
+		return user, compose.CannotCheck
+	default:
+		return user, refusal
+	}
+}
+
+// stillAdmitted applies the workflow's access as it is now, so that taking
+// someone's access away also reaches the runs that they have waiting.
+func (b *Bot) stillAdmitted(ctx context.Context, person people.Person, run *engine.Run, at chat.Place) (bool, error) {
+	definition, err := b.config.Catalog.Get(run.Workflow)
+	if err != nil {
+		if definition, err = b.definitions.pinned(ctx, run); err != nil {
+			return false, err
+		}
+	}
+	return b.people.Admits(ctx, person, definition.Access, at.Channel)
+}
+
+func startedBy(run *engine.Run, platform string, user chat.UserID) bool {
+	return run.Request.User.Platform == platform && run.Request.User.ID == string(user)
+}

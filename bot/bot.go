@@ -1,0 +1,116 @@
+// Package bot holds conversations. It stores what platforms report, advances each
+// conversation's runs under a lease, and delivers what they say.
+package bot
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/people"
+	"github.com/bobbin/bobbin/bot/work"
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/store"
+	"github.com/bobbin/bobbin/workflows"
+)
+
+const (
+	// maxHeld is the most conversations that one replica works on at once. The
+	// rest wait in the store.
+	maxHeld = 2048
+	// drainTime is how long a stopping replica waits for calls that are under way.
+	drainTime = 5 * time.Second
+)
+
+// Config is what a bot is made of. Store, Catalog and Platforms are required.
+type Config struct {
+	Store     store.Store
+	Catalog   *workflows.Catalog
+	Platforms []chat.Platform
+	Services  work.Services
+	People    people.Settings
+	// Routes maps a channel's id to the workflow that its threads start with.
+	Routes map[string]string
+	// DefaultWorkflow applies where there is no route. Without it, the bot asks.
+	DefaultWorkflow string
+	Observer        Observer
+	Logger          *slog.Logger
+}
+
+// Observer follows a bot's work. Its methods are called from the worker of a
+// conversation, which waits for them; the run must not be changed.
+type Observer interface {
+	// Advanced reports a run's new state and its effects, before they are stored.
+	Advanced(run *engine.Run, effects []engine.Effect)
+	// Rested reports that all has been said, and that nothing more will happen in
+	// the conversation until a person acts or an approval expires.
+	Rested(place chat.Place)
+}
+
+// Bot is one replica. It implements chat.Handler.
+type Bot struct {
+	config      Config
+	store       store.Store
+	platforms   map[string]chat.Platform
+	people      *people.Directory
+	definitions *definitions
+	log         *slog.Logger
+}
+
+// New returns a bot that takes events at once, and works on them when it is Run.
+func New(config Config) *Bot {
+	b := &Bot{
+		config:      config,
+		store:       config.Store,
+		platforms:   map[string]chat.Platform{},
+		definitions: newDefinitions(config.Store),
+		log:         cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
+	}
+	directories := map[string]chat.Directory{}
+	for _, platform := range config.Platforms {
+		b.platforms[platform.Name()], directories[platform.Name()] = platform, platform
+	}
+	b.people = people.NewDirectory(config.People, directories)
+	return b
+}
+
+// Run works on conversations until ctx ends. It then lets calls to the platforms
+// finish, hands its conversations over to other replicas, and returns nil.
+func (b *Bot) Run(ctx context.Context) error {
+	working, abort := context.WithCancel(context.WithoutCancel(ctx))
+	defer abort()
+	var workers sync.WaitGroup
+	err := b.takeConversations(ctx, func(lease store.Lease, snapshot store.Snapshot, done func()) {
+		workers.Go(func() {
+			defer done()
+			b.hold(working, ctx.Done(), lease, snapshot)
+		})
+	})
+	deadline := time.AfterFunc(drainTime, abort)
+	defer deadline.Stop()
+	workers.Wait()
+	if ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+func (b *Bot) takeConversations(ctx context.Context, begin func(lease store.Lease, snapshot store.Snapshot, done func())) error {
+	held := make(chan struct{}, maxHeld)
+	done := func() { <-held }
+	for {
+		select {
+		case held <- struct{}{}:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		lease, snapshot, err := b.store.Take(ctx)
+		if err != nil {
+			return err
+		}
+		begin(lease, snapshot, done)
+	}
+}

@@ -1,0 +1,110 @@
+package bot
+
+import (
+	"strings"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/people"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// click applies a press or a submitted form. One that is stale, or from the wrong
+// person, changes nothing and is answered in private.
+func (w *worker) click(click *chat.Click) {
+	control, _ := compose.ParseControl(click.Action)
+	t := w.turn(control.Run)
+	switch {
+	case w.bot.platforms[click.Origin.Place.Platform] == nil:
+		w.giveUp(errNotConnected(click.Origin.Place))
+	case control.Run == w.pickerRun():
+		w.pickClicked(control, click)
+	case t == nil:
+		w.whisper(click.Origin, w.bot.staleNote(w.ctx, w.id, control, w.justEnded[control.Run]))
+	case control.Verb == compose.Stop && startedBy(t.Run, click.Origin.Place.Platform, click.Origin.User):
+		w.advance(t, engine.Cancel{})
+	case control.Verb == compose.Stop:
+		w.whisper(click.Origin, compose.NotYours)
+	default:
+		if refusal := w.endPause(t, control, click); refusal != "" {
+			w.whisper(click.Origin, refusal)
+		}
+	}
+}
+
+// endPause applies an answer or a decision, or returns why it does not count.
+func (w *worker) endPause(t *turn, control compose.Control, click *chat.Click) (refusal string) {
+	wait := t.Run.Wait(control.Wait)
+	if wait != nil && wait.Approval != nil && wait.Overdue(time.Now()) {
+		w.advance(t, engine.TimeUp{Wait: wait.ID})
+		wait = nil
+	}
+	if wait == nil || !wait.IsPause() {
+		return w.bot.staleNote(w.ctx, w.id, control, t.Run)
+	}
+	age := people.Recent
+	if wait.Approval != nil {
+		age = people.Current
+	}
+	by, refusal := w.bot.authorise(w.ctx, t.Run, wait, click.Origin, age)
+	if refusal != "" {
+		return refusal
+	}
+
+	w.clicked = &click.Origin
+	defer func() { w.clicked = nil }()
+	if wait.Question != nil {
+		return w.answerClicked(t, control, click)
+	}
+	decision, refusal := w.readDecision(wait, control, click)
+	if refusal == "" {
+		decision.By = by
+		w.decide(t, decision)
+	}
+	return refusal
+}
+
+func (w *worker) answerClicked(t *turn, control compose.Control, click *chat.Click) (refusal string) {
+	answer := engine.Answer{Wait: control.Wait, Text: strings.Join(click.Fields, ""), Selected: selection(control, click)}
+	if control.Verb != compose.Written && len(answer.Selected) == 0 {
+		return compose.PickSomething
+	}
+	w.advance(t, answer)
+	return ""
+}
+
+func selection(control compose.Control, click *chat.Click) []int {
+	if control.Verb == compose.Choose {
+		return []int{control.Option}
+	}
+	return click.Selected
+}
+
+func (w *worker) readDecision(wait *engine.Wait, control compose.Control, click *chat.Click) (_ engine.Decision, refusal string) {
+	// The step's output must have room for the rest of the decision.
+	const maxEdited = engine.MaxOutput - 1<<10
+	decision := engine.Decision{Wait: wait.ID, Approve: control.Verb != compose.Rejected}
+	switch {
+	case control.Verb == compose.Approve:
+	case control.Verb == compose.Rejected:
+		decision.Reason = strings.TrimSpace(strings.Join(click.Fields, ""))
+	case control.Verb == compose.Edited && wait.Approval.Draft != nil:
+		draft, reason, ok := compose.ReadEditForm(click.Fields, *wait.Approval.Draft, w.bot.limits(click.Origin.Place))
+		if !ok {
+			return decision, compose.TryAgain
+		}
+		if len(draft)+len(reason) > maxEdited {
+			return decision, compose.EditTooLong
+		}
+		decision.Draft, decision.Reason = &draft, reason
+	default:
+		return decision, compose.Stale
+	}
+	return decision, ""
+}
+
+func (w *worker) decide(t *turn, decision engine.Decision) {
+	w.pending.Replicate = true
+	w.advance(t, decision)
+}

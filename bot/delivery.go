@@ -1,0 +1,96 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+const deliveryTime = 30 * time.Second
+
+// delivery is one attempt at a parcel. It holds copies of all that it needs, since
+// it runs beside the worker.
+type delivery struct {
+	bot    *Bot
+	lease  *keeper
+	parcel parcel
+	// card is the message to be changed. It is empty if that was never posted.
+	card card
+	// key marks the parcel's own post, and cardKey names the card's reservations.
+	key, cardKey string
+}
+
+// deliver returns the card of a post.
+func (d delivery) deliver(ctx context.Context) (card, error) {
+	ctx, cancel := context.WithTimeout(ctx, deliveryTime)
+	defer cancel()
+	p := d.parcel
+	place := cmp.Or(d.card.Place, p.To)
+	if p.Op == opWhisper {
+		place = p.Origin.Place
+	}
+	platform := d.bot.platforms[place.Platform]
+	if platform == nil {
+		return card{}, fmt.Errorf("%w: its message or its platform is not there", chat.ErrRefused)
+	}
+	if err := d.lease.check(ctx); err != nil {
+		return card{}, err
+	}
+
+	switch limits := platform.Limits(place); p.Op {
+	case opPost:
+		return d.post(ctx, platform)
+	case opWhisper:
+		return card{}, platform.Whisper(ctx, *p.Origin, p.Message.Text)
+	case opRemove:
+		if err := d.bot.spend(ctx, limits.Removals, d.cardKey, lastCall); err != nil {
+			return card{}, err
+		}
+		return card{}, platform.Remove(ctx, place, d.card.ID)
+	default:
+		return card{}, d.edit(ctx, platform, limits.Edits)
+	}
+}
+
+func (d delivery) post(ctx context.Context, platform chat.Platform) (posted card, err error) {
+	p := d.parcel
+	if posted.Place = p.To; p.User != "" {
+		if posted.Place, err = platform.OpenDirect(ctx, p.User); err != nil {
+			return card{}, err
+		}
+	}
+	if p.doubtful {
+		// Where looking is not allowed, a double is better than a loss.
+		if posted.ID, err = platform.Find(ctx, posted.Place, d.key); posted.ID != "" || err != nil && !errors.Is(err, chat.ErrRefused) {
+			return posted, err
+		}
+	}
+	if err := d.lease.check(ctx); err != nil {
+		return card{}, err
+	}
+	posted.ID, err = platform.Post(ctx, posted.Place, d.key, p.Message)
+	return posted, err
+}
+
+func (d delivery) edit(ctx context.Context, platform chat.Platform, rate chat.Rate) error {
+	p := d.parcel
+	if p.Origin != nil && platform.Redraw(ctx, *p.Origin, p.Message) == nil {
+		return nil
+	}
+	holder, rank := rand.Text(), redrawCall
+	switch p.Op {
+	case opFinish:
+		holder, rank = d.cardKey, lastCall
+	case opFrame:
+		rank = frameCall
+	}
+	if err := d.bot.spend(ctx, rate, holder, rank); err != nil {
+		return err
+	}
+	return platform.Edit(ctx, d.card.Place, d.card.ID, p.Message)
+}

@@ -1,0 +1,69 @@
+package bot
+
+import (
+	"context"
+	"errors"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/people"
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/store"
+)
+
+// openForm answers a click from a read that needs no lease. The form's submission
+// is authorised again by the worker.
+func (b *Bot) openForm(ctx context.Context, id store.Conversation, control compose.Control, origin chat.Origin) chat.Response {
+	run, err := b.peek(ctx, id, control.Run)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		b.log.Error("reading a run for a form", "run", control.Run, "error", err)
+		return chat.Response{Private: compose.TryAgain}
+	}
+	if run == nil || run.Wait(control.Wait) == nil {
+		return chat.Response{Private: b.staleNote(ctx, id, control, nil)}
+	}
+	wait := run.Wait(control.Wait)
+	if _, refusal := b.authorise(ctx, run, wait, origin, people.Recent); refusal != "" {
+		return chat.Response{Private: refusal}
+	}
+	switch {
+	case control.Verb == compose.Write && wait.Question != nil:
+		return chat.Response{Form: compose.AnswerForm(control, wait.Question)}
+	case control.Verb == compose.Reject && wait.Approval != nil:
+		return chat.Response{Form: compose.RejectForm(control, wait.Approval)}
+	case control.Verb == compose.Edit && wait.Approval != nil && wait.Approval.Draft != nil:
+		if form := compose.EditForm(control, wait.Approval, b.limits(origin.Place)); form != nil {
+			return chat.Response{Form: form}
+		}
+		return chat.Response{Private: compose.TooLongToEdit}
+	default:
+		return chat.Response{Private: compose.Stale}
+	}
+}
+
+// peek reads a run that has not ended, without its steps.
+func (b *Bot) peek(ctx context.Context, id store.Conversation, run string) (*engine.Run, error) {
+	data, err := b.store.Peek(ctx, id, turnField+serialOf(run))
+	if err != nil {
+		return nil, err
+	}
+	t, err := decode[turn](data)
+	if err != nil {
+		return nil, err
+	}
+	return t.Run, nil
+}
+
+// staleNote answers a click on a pause that is over, saying who decided if that is
+// known. The run is nil if the caller does not have it.
+func (b *Bot) staleNote(ctx context.Context, id store.Conversation, control compose.Control, run *engine.Run) string {
+	if run == nil {
+		run, _ = b.archived(ctx, id, control.Run)
+	}
+	if run == nil || run.Verdict(control.Wait) == nil {
+		return compose.Stale
+	}
+	return "This request is already closed. " + compose.Ruling(run.Verdict(control.Wait))
+}
+
+func (b *Bot) limits(at chat.Place) chat.Limits { return b.platforms[at.Platform].Limits(at) }

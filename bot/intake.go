@@ -1,0 +1,103 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/store"
+	"github.com/bobbin/bobbin/workflows"
+)
+
+// intakeTime leaves a platform a second of its three to acknowledge in.
+const intakeTime = 2 * time.Second
+
+// Hear stores a message for its conversation's worker, unless it plainly is none
+// of the bot's business.
+func (b *Bot) Hear(ctx context.Context, event chat.Event) error {
+	m := &message{Event: event}
+	if !m.addressed() && event.TopLevel {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, intakeTime)
+	defer cancel()
+	if event.Direct && event.TopLevel && event.Place.Thread != "" && !b.namesWorkflow(event.Text) {
+		asking, err := b.store.List(ctx, store.Query{
+			Group: conversationAt(event.Place).Group, Index: askingIndex, Descending: true, Limit: 1,
+		})
+		if err != nil {
+			return fmt.Errorf("looking for a waiting question: %w", err)
+		}
+		if len(asking) > 0 {
+			m.Place.Thread = string(asking[0].Value)
+		}
+	}
+	return b.accept(ctx, m)
+}
+
+// Start stores a message that starts the named workflow with the event's text,
+// and with body as its input.body.
+func (b *Bot) Start(ctx context.Context, event chat.Event, workflow string, body *engine.Object) error {
+	event.Mentioned = true
+	return b.accept(ctx, &message{Event: event, Workflow: workflow, Body: body})
+}
+
+func (b *Bot) accept(ctx context.Context, m *message) error {
+	keys := m.Keys
+	m.Keys = nil
+	_, err := b.store.Accept(ctx, store.Mail{
+		To:          conversationAt(m.Place),
+		Keys:        keys,
+		Body:        encode(mail{stamp: current, Message: m}),
+		OnlyIfKnown: !m.addressed(),
+	})
+	if err != nil {
+		return fmt.Errorf("storing a message: %w", err)
+	}
+	return nil
+}
+
+func (m *message) addressed() bool { return m.Mentioned || m.Direct }
+
+// namesWorkflow reports whether text is a run command for a workflow that exists.
+func (b *Bot) namesWorkflow(text string) bool {
+	name, _, isRun := parseRun(text)
+	if !isRun {
+		return false
+	}
+	_, err := b.config.Catalog.Get(name)
+	return !errors.Is(err, workflows.ErrUnknown)
+}
+
+// Click opens a form at once, and stores any other click for its run's worker.
+func (b *Bot) Click(ctx context.Context, click chat.Click) chat.Response {
+	control, ours := compose.ParseControl(click.Action)
+	id, known := parseRunID(control.Run)
+	if !ours || !known {
+		return chat.Response{}
+	}
+	ctx, cancel := context.WithTimeout(ctx, intakeTime)
+	defer cancel()
+	if control.Verb.OpensForm() {
+		return b.openForm(ctx, id, control, click.Origin)
+	}
+	acceptance, err := b.store.Accept(ctx, store.Mail{
+		To:          id,
+		Keys:        []string{click.Key},
+		Body:        encode(mail{stamp: current, Click: &click}),
+		OnlyIfKnown: true,
+	})
+	switch {
+	case err != nil:
+		b.log.Error("storing a click", "run", control.Run, "error", err)
+		return chat.Response{Private: compose.TryAgain}
+	case acceptance == store.Unknown:
+		return chat.Response{Private: compose.Stale}
+	default:
+		return chat.Response{}
+	}
+}

@@ -1,0 +1,119 @@
+package compose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// Approval lays out a request. Its message and draft are quoted, not formatted,
+// because Markdown can hide part of what a person is approving.
+func Approval(run *engine.Run, wait *engine.Wait) chat.Message {
+	approval, control := wait.Approval, Control{Run: run.ID, Wait: wait.ID}
+	message := chat.Message{Label: run.Label(wait.Step), Text: "**Approval needed**"}
+	if strings.TrimSpace(approval.Message) != "" {
+		message.Quotes = []chat.Quote{{Text: approval.Message}}
+	}
+	message.Buttons = []chat.Button{control.With(Approve).button("Approve", chat.Primary)}
+	if approval.Draft != nil {
+		if strings.TrimSpace(*approval.Draft) != "" {
+			message.Quotes = append(message.Quotes, chat.Quote{Title: "Draft", Text: *approval.Draft})
+		}
+		message.Buttons = append(message.Buttons, control.With(Edit).button("Edit", ""))
+	}
+	message.Buttons = append(message.Buttons, control.With(Reject).button("Reject", chat.Danger))
+	if approval.Approvers.Empty() {
+		return message
+	}
+
+	asker := name(run.Request.User)
+	if email := run.Request.User.Email; email != "" && email != asker {
+		asker += " (" + clip(email, maxName) + ")"
+	}
+	message.Notes = []string{fmt.Sprintf("Asked by %s in %s. Expires %s.", asker, clip(run.Workflow, maxName), moment(wait.Until))}
+	if run.Request.ThreadURL != "" {
+		message.Link = &chat.Link{Text: "Open the thread", URL: run.Request.ThreadURL}
+	}
+	return message
+}
+
+// Settled returns the last page of a request as it stands once the request is over.
+// The verdict is nil if the run ended first.
+func Settled(page chat.Message, verdict *engine.Verdict, layout chat.Layout) chat.Message {
+	note := Ruling(verdict)
+	if verdict != nil && verdict.Reason != "" {
+		note += " Reason: " + verdict.Reason
+	}
+	page = Closed(page, note)
+	page.Text = ""
+	if verdict == nil || verdict.Edit == nil || strings.TrimSpace(*verdict.Edit) == "" {
+		return page
+	}
+	withEdit := page
+	withEdit.Quotes = append(slices.Clip(page.Quotes), chat.Quote{Title: "As approved", Text: *verdict.Edit})
+	if layout.Fits(withEdit) {
+		return withEdit
+	}
+	return page
+}
+
+// Ruling says who decided and when. The verdict is nil if the run ended first.
+func Ruling(verdict *engine.Verdict) string {
+	switch {
+	case verdict == nil:
+		return "Withdrawn: the run was stopped."
+	case verdict.Ruling == engine.TimedOut:
+		return fmt.Sprintf("Expired %s with no decision.", moment(verdict.At))
+	case verdict.Ruling == engine.Rejected:
+		return fmt.Sprintf("Rejected by %s on %s.", name(verdict.By), moment(verdict.At))
+	case verdict.Edit != nil:
+		return fmt.Sprintf("Approved by %s, with edits, on %s.", name(verdict.By), moment(verdict.At))
+	default:
+		return fmt.Sprintf("Approved by %s on %s.", name(verdict.By), moment(verdict.At))
+	}
+}
+
+// Waiting tells a thread who has been asked to decide, and who could not be reached.
+func Waiting(run *engine.Run, wait *engine.Wait, reached, unreached []string) chat.Message {
+	var text string
+	switch {
+	case wait.Approval.Approvers.Empty():
+		text = "Waiting for you to approve or reject."
+	case slices.Contains(wait.Approval.Approvers.Roles, engine.Viewer):
+		text = "Waiting for approval from any member."
+	case len(reached) > 0:
+		text = "Waiting for approval from " + names(reached, "or") + "."
+	default:
+		text = "This needs an approval, but nobody could be reached to give it."
+	}
+	if len(unreached) > 0 {
+		text += " I could not reach " + names(unreached, "and") + "."
+	}
+	message := Plain(run.Label(wait.Step), text)
+	if !wait.Until.IsZero() {
+		message.Notes = []string{"Expires " + moment(wait.Until) + "."}
+	}
+	return message
+}
+
+func names(all []string, conjunction string) string {
+	const most = 10
+	var shown []string
+	for _, name := range all[:min(len(all), most)] {
+		shown = append(shown, clip(name, maxName))
+	}
+	if len(all) > most {
+		shown = append(shown, fmt.Sprintf("%d more", len(all)-most))
+	}
+	last := len(shown) - 1
+	if last == 0 {
+		return shown[0]
+	}
+	return strings.Join(shown[:last], ", ") + " " + conjunction + " " + shown[last]
+}
+
+func moment(at time.Time) string { return at.UTC().Format("2 Jan 2006 at 15:04 UTC") }

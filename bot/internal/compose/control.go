@@ -1,0 +1,72 @@
+// Package compose words and lays out everything that the bot says, in the same way
+// for every platform. Text from people goes only where it is shown as it is.
+package compose
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+// Control is what a button, a menu or a form does, and to which pause of which run.
+type Control struct {
+	Verb Verb
+	Run  string
+	Wait int
+	// Option is a button's position among the answers, from 0.
+	Option int
+}
+
+// Verb is the kind of a control. Its text stands in posted messages, so it never changes.
+type Verb string
+
+// The verbs.
+const (
+	// Choose answers with the control's option, and Select with a menu's.
+	Choose Verb = "choose"
+	Select Verb = "select"
+	// Write opens the form that Written submits.
+	Write   Verb = "write"
+	Written Verb = "written"
+
+	Approve Verb = "approve"
+	// Edit opens the form that Edited submits, which approves.
+	Edit   Verb = "edit"
+	Edited Verb = "edited"
+	// Reject opens the form that Rejected submits.
+	Reject   Verb = "reject"
+	Rejected Verb = "rejected"
+
+	Stop Verb = "stop"
+)
+
+// OpensForm reports whether the verb only shows a form, and so changes nothing.
+func (v Verb) OpensForm() bool { return v == Write || v == Edit || v == Reject }
+
+// With returns the control for the same pause under another verb.
+func (c Control) With(verb Verb) Control {
+	c.Verb = verb
+	return c
+}
+
+// Action encodes the control.
+func (c Control) Action() chat.Action {
+	return chat.Action(fmt.Sprintf("%s:%d:%d:%s", c.Verb, c.Wait, c.Option, c.Run))
+}
+
+// ParseControl decodes an action, and reports whether it was one of ours.
+func ParseControl(action chat.Action) (Control, bool) {
+	parts := strings.SplitN(string(action), ":", 4)
+	if len(parts) != 4 {
+		return Control{}, false
+	}
+	wait, waitErr := strconv.Atoi(parts[1])
+	option, optionErr := strconv.Atoi(parts[2])
+	return Control{Verb: Verb(parts[0]), Wait: wait, Option: option, Run: parts[3]}, waitErr == nil && optionErr == nil
+}
+
+func (c Control) button(label string, style chat.Style) chat.Button {
+	return chat.Button{Label: label, Action: c.Action(), Style: style}
+}

@@ -1,0 +1,90 @@
+package compose
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/source"
+	"github.com/bobbin/bobbin/workflows"
+)
+
+// The bot's fixed sentences, all plain text.
+const (
+	TryAgain      = "I could not save that just now. Please try again."
+	CannotCheck   = "I could not check who you are just now, so nothing has changed. Please try again."
+	NotWelcome    = "Sorry, I work only for full members of this workspace."
+	NoAccess      = "Sorry, you may not use this workflow here."
+	NoWorkflows   = "There is no workflow that you may run here."
+	NotYours      = "This is for the person who started the run."
+	NotApprover   = "You are not one of the approvers of this request."
+	OwnRequest    = "You cannot decide your own request."
+	Stale         = "This is no longer waiting for an answer."
+	PickSomething = "Tick at least one option first."
+	TooLongToEdit = "This draft is too long to edit here. You can still approve or reject it."
+	EditTooLong   = "The edited draft is too long, so nothing was decided."
+	Stopped       = "Stopped."
+	AskedAgain    = "Asked again below."
+	NothingToStop = "Nothing of yours is running here."
+	QueueFull     = "Too many messages are waiting in this thread, so I have not taken that one, and will take no more until I catch up. Please send them again then."
+)
+
+// Plain is a message of text that is shown as it is.
+func Plain(label, text string) chat.Message {
+	return chat.Message{Label: label, Quotes: []chat.Quote{{Text: text}}}
+}
+
+// Failure tells a thread that a run failed.
+func Failure(run *engine.Run) chat.Message {
+	message := Plain(clip(run.Workflow, maxName), "Sorry, "+clip(run.Error, 1000)+".")
+	message.Notes = []string{"Run " + run.ID}
+	return message
+}
+
+// UnknownWorkflow answers a name that is not among those a person may run.
+func UnknownWorkflow(name string, runnable []*workflows.Definition) string {
+	if len(runnable) == 0 {
+		return NoWorkflows
+	}
+	return "Sorry, " + source.Unknown("workflow", name, workflows.Names(runnable))
+}
+
+// BrokenWorkflow answers the name of a workflow that has never loaded.
+func BrokenWorkflow(name string) string {
+	return fmt.Sprintf("Sorry, the workflow %q has errors and cannot run. Its author can see them with: bobbin validate", clip(name, maxName))
+}
+
+// Help lists what a person may run, and the commands.
+func Help(runnable []*workflows.Definition) chat.Message {
+	if len(runnable) == 0 {
+		return Plain("", NoWorkflows)
+	}
+	return chat.Message{Text: "You can run:\n\n" + catalog(runnable) +
+		"\nSay `run NAME`, with any text after it, to start one, and `stop` to cancel it."}
+}
+
+// Picker asks which workflow should take a message.
+func Picker(control Control, runnable []*workflows.Definition) chat.Message {
+	message := chat.Message{Text: pickerQuestion + "\n\n" + catalog(runnable)}
+	return offer(message, control, workflows.Names(runnable), false)
+}
+
+const pickerQuestion = "Which workflow should I run?"
+
+// PickerClosed is a picker once it is over.
+func PickerClosed(note string) chat.Message {
+	return Closed(chat.Message{Text: pickerQuestion}, note)
+}
+
+func catalog(definitions []*workflows.Definition) string {
+	var list strings.Builder
+	for _, definition := range definitions {
+		fmt.Fprintf(&list, "- `%s`", definition.Name)
+		if summary := definition.Summary(); summary != "" {
+			list.WriteString(": " + clip(summary, 150))
+		}
+		list.WriteString("\n")
+	}
+	return list.String()
+}

@@ -1,0 +1,110 @@
+package compose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/engine"
+)
+
+const (
+	// maxButtons lets a scale from 0 to 10 be tapped.
+	maxButtons = 11
+	// visibleLabel is how much of a button's label every client shows.
+	visibleLabel = 30
+	maxName      = 80
+)
+
+// Question lays out a wait's question. A problem says why it is asked again.
+func Question(run *engine.Run, wait *engine.Wait, problem string, limits chat.Limits) chat.Message {
+	q := wait.Question
+	message := chat.Message{Label: run.Label(wait.Step), Text: QuestionText(q)}
+	if problem != "" {
+		message.Text = problem + "\n\n" + q.Text
+	}
+	if q.Progress.Total > 0 {
+		message.Label += fmt.Sprintf(" · %d of %d", q.Progress.Current, q.Progress.Total)
+	}
+	if q.Type == engine.Scale {
+		message.Notes = []string{scaleEnd(q.Range.Min, q.Range.MinLabel) + " to " + scaleEnd(q.Range.Max, q.Range.MaxLabel)}
+	}
+
+	offered := q.Offered()
+	if slices.ContainsFunc(offered, func(label string) bool { return utf8.RuneCountInString(label) > visibleLabel }) {
+		numbered := numberedLabels(offered)
+		message.Quotes = []chat.Quote{{Text: strings.Join(numbered, "\n")}}
+		if lookAlike(offered) {
+			offered = numbered
+		}
+	}
+	control := Control{Run: run.ID, Wait: wait.ID}
+	if len(offered) == 0 || len(offered) > max(maxButtons, limits.MenuOptions) {
+		message.Buttons = []chat.Button{control.With(Write).button("Answer", chat.Primary)}
+		return message
+	}
+	return offer(message, control, offered, q.Type == engine.Multi)
+}
+
+// QuestionText is a question under its preface.
+func QuestionText(q *engine.Question) string {
+	if q.Preface == "" {
+		return q.Text
+	}
+	return q.Preface + "\n\n" + q.Text
+}
+
+// offer adds the controls for choosing among labels.
+func offer(message chat.Message, control Control, labels []string, multi bool) chat.Message {
+	if multi || len(labels) > maxButtons {
+		message.Menu = &chat.Menu{Action: control.With(Select).Action(), Options: labels, Multi: multi}
+		return message
+	}
+	for position, label := range labels {
+		control.Verb, control.Option = Choose, position
+		message.Buttons = append(message.Buttons, control.button(label, ""))
+	}
+	return message
+}
+
+func scaleEnd(number int, label string) string {
+	if label == "" {
+		return fmt.Sprint(number)
+	}
+	return fmt.Sprintf("%d (%s)", number, clip(label, 200))
+}
+
+func numberedLabels(labels []string) []string {
+	numbered := make([]string, len(labels))
+	for i, label := range labels {
+		numbered[i] = fmt.Sprintf("%d. %s", i+1, label)
+	}
+	return numbered
+}
+
+// lookAlike reports whether two labels differ only past what a button shows.
+func lookAlike(labels []string) bool {
+	seen := map[string]bool{}
+	for _, label := range labels {
+		seen[clip(label, visibleLabel)] = true
+	}
+	return len(seen) < len(labels)
+}
+
+// Answered is the closing note of a question.
+func Answered(user engine.User, answer string) string {
+	return name(user) + " answered: " + answer
+}
+
+// AnswerForm is the form in which to type an answer.
+func AnswerForm(control Control, q *engine.Question) *chat.Form {
+	return &chat.Form{
+		Title: "Your answer", Submit: "Send", Prompt: q.Text,
+		Fields: []chat.Field{{Label: "Answer"}},
+		Action: control.With(Written).Action(),
+	}
+}
+
+func name(user engine.User) string { return clip(user.Name, maxName) }

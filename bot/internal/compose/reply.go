@@ -1,0 +1,69 @@
+package compose
+
+import (
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/markdown"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// Stream lays out one step's reply while it is written, in pieces that stay the
+// same from one frame to the next.
+type Stream struct {
+	Run    *engine.Run
+	Step   string
+	Layout chat.Layout
+	Limits chat.Limits
+}
+
+const cutOff = "This reply was not finished."
+
+// Pieces cuts the text so that each piece fits in any of its forms.
+func (s Stream) Pieces(text string) []string {
+	return markdown.Split(text, func(piece string) bool {
+		roomiest := s.Whole(0, piece)
+		roomiest.Notes, roomiest.Buttons = []string{cutOff}, stopButton(s.Run)
+		return s.Layout.Fits(roomiest)
+	})
+}
+
+// Whole is a piece that is complete.
+func (s Stream) Whole(position int, piece string) chat.Message {
+	if position > 0 {
+		return chat.Message{Text: piece}
+	}
+	return chat.Message{Label: s.Run.Label(s.Step), Text: piece}
+}
+
+// Frame is a piece that is still growing.
+func (s Stream) Frame(position int, piece string) chat.Message {
+	message := s.Whole(position, piece)
+	message.Partial, message.Buttons = true, stopButton(s.Run)
+	return s.healed(message)
+}
+
+// CutOff is a piece that will never be complete.
+func (s Stream) CutOff(position int, piece string) chat.Message {
+	message := s.Whole(position, piece)
+	message.Notes = []string{cutOff}
+	return s.healed(message)
+}
+
+func (s Stream) healed(message chat.Message) chat.Message {
+	if s.Limits.RawMarkdown {
+		return message
+	}
+	healed := message
+	if healed.Text = markdown.Heal(message.Text); healed.Text != "" && s.Layout.Fits(healed) {
+		return healed
+	}
+	return message
+}
+
+// Progress is the line that shows a slow step.
+func Progress(run *engine.Run, step string) chat.Message {
+	return chat.Message{Notes: []string{run.Label(step) + "…"}, Buttons: stopButton(run)}
+}
+
+func stopButton(run *engine.Run) []chat.Button {
+	return []chat.Button{Control{Verb: Stop, Run: run.ID}.button("Stop", "")}
+}

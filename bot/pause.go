@@ -1,0 +1,82 @@
+package bot
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/store"
+)
+
+// pause is how a question or an approval is shown.
+type pause struct {
+	Opened time.Time `json:"opened"`
+	// Card is the message in the thread that has the controls, if there is one.
+	Card int `json:"card,omitempty"`
+	// Problem is why a question was last asked again.
+	Problem string `json:"problem,omitempty"`
+
+	Approvers []*approver `json:"approvers,omitempty"`
+	// Missing are the named addresses that belong to no member.
+	Missing []string `json:"missing,omitempty"`
+	// Notice is the message that says who is being waited for.
+	Notice int `json:"notice,omitempty"`
+	// Told is set once a follow-up has been told the same.
+	Told bool `json:"told,omitempty"`
+}
+
+func (w *worker) ask(t *turn, ask engine.Ask) {
+	if earlier := t.Pauses[ask.Wait.ID]; earlier != nil {
+		w.closeQuestion(t, ask.Wait, earlier, compose.AskedAgain)
+	} else {
+		w.remember(engine.RoleAssistant, compose.QuestionText(ask.Wait.Question))
+	}
+	card := w.post(t.Run.ID, compose.Question(t.Run, ask.Wait, ask.Problem, w.bot.limits(w.Place)))
+	set(&t.Pauses, ask.Wait.ID, &pause{Opened: time.Now(), Card: card, Problem: ask.Problem})
+}
+
+// closePause takes the controls off every message that shows a wait, and says on
+// each how it ended.
+func (w *worker) closePause(t *turn, closed engine.Close) {
+	p := t.Pauses[closed.Wait.ID]
+	delete(t.Pauses, closed.Wait.ID)
+	switch reply := closed.Outcome.Reply; {
+	case p == nil:
+	case closed.Wait.Approval != nil:
+		w.closeApproval(t, closed.Wait, p, closed.Outcome.Verdict)
+	case reply != nil:
+		w.remember(engine.RoleUser, reply.Text)
+		w.closeQuestion(t, closed.Wait, p, compose.Answered(t.Run.Request.User, reply.Text))
+	default:
+		w.closeQuestion(t, closed.Wait, p, compose.Stopped)
+	}
+}
+
+// closeQuestion draws from what is stored, never from what a click echoes.
+func (w *worker) closeQuestion(t *turn, wait *engine.Wait, p *pause, note string) {
+	asked := compose.Question(t.Run, wait, p.Problem, w.bot.limits(w.Place))
+	w.redraw(p.Card, compose.Closed(compose.LastPage(asked, w.platform()), note), w.clicked)
+}
+
+// indexAsking keeps a direct chat's thread in the askingIndex for as long as a
+// question waits in it, so that an answer typed outside the thread finds it.
+func (w *worker) indexAsking() {
+	if !w.Direct || w.Place.Thread == "" {
+		return
+	}
+	name := ""
+	if t := w.findTurn(func(t *turn) bool { return t.Run.FindWait(isQuestion) != nil }); t != nil {
+		name = fmt.Sprintf("%020d/%s", t.Pauses[t.Run.FindWait(isQuestion).ID].Opened.UnixNano(), w.Place.Thread)
+	}
+	if name == w.Asking {
+		return
+	}
+	key := func(name string) store.Key { return store.Key{Group: w.id.Group, Index: askingIndex, Name: name} }
+	if w.Asking != "" {
+		w.pending.Records = append(w.pending.Records, store.Record{Key: key(w.Asking)})
+	}
+	if w.Asking = name; name != "" {
+		w.pending.Records = append(w.pending.Records, store.Record{Key: key(name), Value: []byte(w.Place.Thread), TTL: conversationLifetime})
+	}
+}

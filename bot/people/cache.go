@@ -1,0 +1,137 @@
+package people
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+// Age is how old an answer may be.
+type Age int
+
+const (
+	// Recent may come from the cache.
+	Recent Age = iota
+	// Current is asked of the platform now.
+	Current
+)
+
+// policy is how a cache trades a platform's rate limit against stale answers.
+type policy struct {
+	keep time.Duration
+	// eager is how many times a minute it asks again although it has an answer.
+	eager int
+}
+
+var (
+	profilePolicy = policy{keep: 5 * time.Minute}
+	// Groups give access, so a quiet bot sees a change in one at once.
+	groupPolicy = policy{keep: time.Minute, eager: 6}
+)
+
+const (
+	maxCached = 20_000
+	attempts  = 3
+	retryGap  = 200 * time.Millisecond
+)
+
+// cache remembers a platform's answers, and lets concurrent callers share one call.
+type cache[K comparable, V any] struct {
+	policy
+	fetch func(context.Context, K) (V, error)
+
+	mu      sync.Mutex
+	entries map[K]*answer[V]
+	// eagerSpent counts the eager calls since minuteStart.
+	eagerSpent  int
+	minuteStart time.Time
+}
+
+// answer is filled in before done is closed.
+type answer[V any] struct {
+	asked time.Time
+	done  chan struct{}
+	value V
+	err   error
+}
+
+func newCache[K comparable, V any](p policy, fetch func(context.Context, K) (V, error)) *cache[K, V] {
+	return &cache[K, V]{policy: p, fetch: fetch, entries: map[K]*answer[V]{}}
+}
+
+func (c *cache[K, V]) get(ctx context.Context, key K, age Age) (V, error) {
+	for {
+		a, mine := c.claim(key, age)
+		if mine {
+			a.value, a.err = c.fetchPatiently(ctx, key)
+			if a.err != nil {
+				c.forget(key, a)
+			}
+			close(a.done)
+			return a.value, a.err
+		}
+		select {
+		case <-a.done:
+			if a.err == nil {
+				return a.value, nil
+			}
+		case <-ctx.Done():
+			var none V
+			return none, ctx.Err()
+		}
+	}
+}
+
+// claim returns the answer to wait for, and whether the caller must fetch it.
+func (c *cache[K, V]) claim(key K, age Age) (a *answer[V], mine bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := time.Now()
+	if now.Sub(c.minuteStart) >= time.Minute {
+		c.minuteStart, c.eagerSpent = now, 0
+	}
+	if a := c.entries[key]; a != nil && age == Recent && now.Sub(a.asked) < c.keep {
+		if c.eagerSpent >= c.eager {
+			return a, false
+		}
+		c.eagerSpent++
+	}
+	if len(c.entries) >= maxCached {
+		clear(c.entries)
+	}
+	c.entries[key] = &answer[V]{asked: now, done: make(chan struct{})}
+	return c.entries[key], true
+}
+
+func (c *cache[K, V]) forget(key K, a *answer[V]) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.entries[key] == a {
+		delete(c.entries, key)
+	}
+}
+
+// fetchPatiently waits out rate limits for as long as ctx allows, and tries again
+// after a failure that may pass.
+func (c *cache[K, V]) fetchPatiently(ctx context.Context, key K) (V, error) {
+	for failures := 0; ; {
+		v, err := c.fetch(ctx, key)
+		pause := retryGap
+		if busy, ok := errors.AsType[*chat.BusyError](err); ok {
+			pause = max(pause, busy.RetryAfter)
+		} else if failures++; err == nil || failures == attempts || errors.Is(err, chat.ErrNoSuchUser) || errors.Is(err, chat.ErrRefused) {
+			return v, err
+		}
+		if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < pause {
+			return v, err
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return v, err
+		}
+	}
+}

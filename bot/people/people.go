@@ -1,0 +1,216 @@
+// Package people knows who an account belongs to and which roles they hold. It
+// joins a team's settings with what each platform says, and a lookup that fails
+// grants nothing.
+package people
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// Settings is what a team has written down about its people.
+type Settings struct {
+	Entries []Entry
+	// Groups gives a role to the members of a platform's own groups.
+	Groups map[string][]Group
+	// AllowGuests and AllowOutsiders let such people use workflows. They still
+	// hold no role and decide no approval that names approvers.
+	AllowGuests    bool
+	AllowOutsiders bool
+}
+
+// Entry links one person's accounts and gives them roles.
+type Entry struct {
+	// Email is in lower case.
+	Email string
+	// Accounts maps a platform's name to the person's account there.
+	Accounts map[string]chat.UserID
+	Roles    []string
+}
+
+// Group is a platform's own set of users.
+type Group struct {
+	Platform string
+	ID       string
+}
+
+// Person is an account and what is known of its owner.
+type Person struct {
+	engine.User
+	Standing chat.Standing
+}
+
+// Identity is a person's email where it is known, and otherwise their account.
+func Identity(user engine.User) string {
+	return cmp.Or(user.Email, user.Platform+":"+user.ID)
+}
+
+// Same reports whether two accounts belong to one person.
+func Same(a, b engine.User) bool {
+	return a.Platform == b.Platform && a.ID == b.ID || Identity(a) == Identity(b)
+}
+
+// Directory answers questions about people. It is safe for concurrent use.
+type Directory struct {
+	settings  Settings
+	platforms map[string]chat.Directory
+	byEmail   map[string]*Entry
+	byAccount map[account]*Entry
+
+	profiles *cache[account, chat.Profile]
+	emails   *cache[account, chat.UserID]
+	groups   *cache[Group, []chat.UserID]
+}
+
+// account is a name on a platform: a user's id, or an address to look up.
+type account struct{ platform, name string }
+
+// NewDirectory joins settings with the platforms, which are keyed by name.
+func NewDirectory(settings Settings, platforms map[string]chat.Directory) *Directory {
+	d := &Directory{
+		settings: settings, platforms: platforms,
+		byEmail: map[string]*Entry{}, byAccount: map[account]*Entry{},
+		profiles: newCache(profilePolicy, func(ctx context.Context, a account) (chat.Profile, error) {
+			return platforms[a.platform].Profile(ctx, chat.UserID(a.name))
+		}),
+		emails: newCache(profilePolicy, func(ctx context.Context, a account) (chat.UserID, error) {
+			return platforms[a.platform].UserByEmail(ctx, a.name)
+		}),
+		groups: newCache(groupPolicy, func(ctx context.Context, g Group) ([]chat.UserID, error) {
+			return platforms[g.Platform].GroupMembers(ctx, g.ID)
+		}),
+	}
+	for i := range settings.Entries {
+		entry := &settings.Entries[i]
+		if entry.Email != "" {
+			d.byEmail[entry.Email] = entry
+		}
+		for platform, id := range entry.Accounts {
+			d.byAccount[account{platform, string(id)}] = entry
+		}
+	}
+	return d
+}
+
+// Identify describes an account. One that the platform does not know is Inactive.
+func (d *Directory) Identify(ctx context.Context, platform string, id chat.UserID, age Age) (Person, error) {
+	person := Person{User: engine.User{Platform: platform, ID: string(id)}}
+	if d.platforms[platform] == nil {
+		return person, nil
+	}
+	profile, err := d.profiles.get(ctx, account{platform, string(id)}, age)
+	if err != nil && !errors.Is(err, chat.ErrNoSuchUser) {
+		return person, err
+	}
+	person.Name, person.Standing = cmp.Or(profile.Name, string(id)), profile.Standing
+	// Another organisation vouches for its own people's addresses.
+	if profile.Standing != chat.Outsider {
+		person.Email = strings.ToLower(profile.Email)
+	}
+	if entry := d.byAccount[account{platform, string(id)}]; entry != nil {
+		person.Email = entry.Email
+	}
+	return person, nil
+}
+
+// entry returns what the settings say of a person, which may be nothing.
+func (d *Directory) entry(user engine.User) *Entry {
+	return cmp.Or(d.byAccount[account{user.Platform, user.ID}], d.byEmail[user.Email], &Entry{})
+}
+
+// Welcome reports whether a person may use the bot at all.
+func (d *Directory) Welcome(person Person) bool {
+	return person.Standing == chat.Member ||
+		person.Standing == chat.Guest && d.settings.AllowGuests ||
+		person.Standing == chat.Outsider && d.settings.AllowOutsiders
+}
+
+// Admits reports whether a person may use a workflow in a channel.
+func (d *Directory) Admits(ctx context.Context, person Person, access engine.Access, channel string) (bool, error) {
+	switch {
+	case !d.Welcome(person), len(access.Channels) > 0 && !slices.Contains(access.Channels, channel):
+		return false, nil
+	case access.Empty(), slices.Contains(access.Members, person.Email):
+		return true, nil
+	default:
+		return d.Among(ctx, person, access.Audience, Recent)
+	}
+}
+
+// Among reports whether a person is a member whom the audience names. An error
+// means that they may be, but that it could not be found out.
+func (d *Directory) Among(ctx context.Context, person Person, audience engine.Audience, age Age) (bool, error) {
+	if person.Standing != chat.Member {
+		return false, nil
+	}
+	entry := d.entry(person.User)
+	if slices.Contains(audience.Members, person.Email) || slices.ContainsFunc(audience.Roles, entry.holds) {
+		return true, nil
+	}
+	var failed error
+	for _, group := range d.groupsOf(audience) {
+		in, err := d.inGroup(ctx, person, group, age)
+		if in {
+			return true, nil
+		}
+		failed = errors.Join(failed, err)
+	}
+	return false, failed
+}
+
+func (e *Entry) holds(role string) bool {
+	return role == engine.Viewer || slices.Contains(e.Roles, role)
+}
+
+// groupsOf lists the groups behind an audience's roles, on the platforms in use.
+func (d *Directory) groupsOf(audience engine.Audience) []Group {
+	var groups []Group
+	for _, role := range audience.Roles {
+		for _, group := range d.settings.Groups[role] {
+			if d.platforms[group.Platform] != nil {
+				groups = append(groups, group)
+			}
+		}
+	}
+	return groups
+}
+
+// inGroup also counts the person's account on the group's platform, if that is another.
+func (d *Directory) inGroup(ctx context.Context, person Person, group Group, age Age) (bool, error) {
+	if group.Platform != person.Platform {
+		var err error
+		if person, err = d.accountOn(ctx, group.Platform, person.Email, age); person.Standing != chat.Member {
+			return false, err
+		}
+	}
+	members, err := d.groups.get(ctx, group, age)
+	return slices.Contains(members, chat.UserID(person.ID)), err
+}
+
+// accountOn finds the account of the person with an address. Without one, the
+// result is Inactive.
+func (d *Directory) accountOn(ctx context.Context, platform, email string, age Age) (Person, error) {
+	if email == "" {
+		return Person{}, nil
+	}
+	id := d.entry(engine.User{Email: email}).Accounts[platform]
+	if id == "" {
+		var err error
+		if id, err = d.emails.get(ctx, account{platform, email}, age); errors.Is(err, chat.ErrNoSuchUser) {
+			return Person{}, nil
+		} else if err != nil {
+			return Person{}, err
+		}
+	}
+	person, err := d.Identify(ctx, platform, id, age)
+	if person.Email != email {
+		return Person{}, err
+	}
+	return person, err
+}

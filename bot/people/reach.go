@@ -1,0 +1,102 @@
+package people
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// Contact is one member's accounts, the best one to write to first.
+type Contact []engine.User
+
+// Roster is the people of an audience.
+type Roster struct {
+	Contacts []Contact
+	// Missing holds the addresses that belong to no current member.
+	Missing []string
+	// Err joins the lookups that failed, each of which may hide someone.
+	Err error
+}
+
+// Reach finds the members whom an audience names, preferring their accounts on one
+// platform. Of all viewers it knows only those in the settings.
+func (d *Directory) Reach(ctx context.Context, audience engine.Audience, preferred string) Roster {
+	s := search{Directory: d, order: []string{preferred}, seen: map[string]bool{}}
+	for _, platform := range slices.Sorted(maps.Keys(d.platforms)) {
+		if platform != preferred {
+			s.order = append(s.order, platform)
+		}
+	}
+	for _, email := range audience.Members {
+		s.addByEmail(ctx, email)
+	}
+	for _, entry := range d.settings.Entries {
+		switch {
+		case !slices.ContainsFunc(audience.Roles, entry.holds):
+		case entry.Email != "":
+			s.addByEmail(ctx, entry.Email)
+		default:
+			for platform, id := range entry.Accounts {
+				s.addAccount(ctx, platform, id)
+			}
+		}
+	}
+	for _, group := range d.groupsOf(audience) {
+		members, err := d.groups.get(ctx, group, Recent)
+		s.note(err)
+		for _, id := range members {
+			s.addAccount(ctx, group.Platform, id)
+		}
+	}
+	return s.Roster
+}
+
+// search is one call of Reach.
+type search struct {
+	*Directory
+	Roster
+	// order is the platforms' names, the preferred one first.
+	order []string
+	seen  map[string]bool
+}
+
+func (s *search) addAccount(ctx context.Context, platform string, id chat.UserID) {
+	person, err := s.Identify(ctx, platform, id, Recent)
+	if s.note(err); person.Standing == chat.Member {
+		s.add(ctx, person.User)
+	}
+}
+
+func (s *search) addByEmail(ctx context.Context, email string) {
+	s.add(ctx, engine.User{Email: email})
+}
+
+// add finds a person on every platform. The user has an account, an email or both.
+func (s *search) add(ctx context.Context, user engine.User) {
+	if s.seen[Identity(user)] {
+		return
+	}
+	s.seen[Identity(user)] = true
+	var contact Contact
+	for _, platform := range s.order {
+		if platform == user.Platform {
+			contact = append(contact, user)
+			continue
+		}
+		person, err := s.accountOn(ctx, platform, user.Email, Recent)
+		if s.note(err); person.Standing == chat.Member {
+			contact = append(contact, person.User)
+		}
+	}
+	if contact == nil {
+		s.Missing = append(s.Missing, user.Email)
+	} else {
+		s.Contacts = append(s.Contacts, contact)
+	}
+}
+
+func (s *search) note(err error) { s.Err = errors.Join(s.Err, err) }

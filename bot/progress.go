@@ -1,0 +1,71 @@
+package bot
+
+import (
+	"time"
+
+	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/engine"
+)
+
+const (
+	// progressAfter is how long a step may take before the thread shows it.
+	progressAfter = 2 * time.Second
+	// progressRetry is when to ask again for a line that could not be afforded.
+	progressRetry = 5 * time.Second
+)
+
+// progress is the line that shows a run's slow step.
+type progress struct {
+	Card int    `json:"card"`
+	Step string `json:"step"`
+}
+
+// showProgress keeps a turn's line in step with its run. A reply that is streaming
+// has a Stop button of its own, and needs none.
+func (w *worker) showProgress(t *turn) {
+	wait := t.Run.FindWait(func(wait *engine.Wait) bool { return !wait.IsPause() })
+	if wait == nil || t.streaming() {
+		w.hideProgress(t)
+		return
+	}
+	if t.Progress != nil {
+		if t.Progress.Step != wait.Step {
+			t.Progress.Step, t.changed = wait.Step, true
+			w.redraw(t.Progress.Card, compose.Progress(t.Run, wait.Step), nil)
+		}
+		return
+	}
+
+	slowAt := t.Run.Steps[wait.Step].StartedAt.Add(progressAfter)
+	// No worker will be here when a wait for a retry turns out to be slow.
+	if at := later(slowAt, t.progressNotBefore); time.Now().Before(at) && !wait.Until.After(at) {
+		w.wakeAt(at)
+		return
+	}
+	if !w.bot.reserve(w.ctx, w.bot.limits(w.Place).Removals, w.keyOf(w.Counter+1)) {
+		t.progressNotBefore = time.Now().Add(progressRetry)
+		w.wakeAt(t.progressNotBefore)
+		return
+	}
+	t.Progress, t.changed = &progress{Card: w.postPiece(t, compose.Progress(t.Run, wait.Step)), Step: wait.Step}, true
+}
+
+func (w *worker) hideProgress(t *turn) {
+	if t.Progress == nil {
+		return
+	}
+	card := t.Progress.Card
+	t.Progress, t.changed = nil, true
+	if w.cancelPosts(card); w.alive(card) {
+		w.remove(card)
+	} else {
+		w.bot.unreserve(w.ctx, w.bot.limits(w.Place).Removals, w.keyOf(card))
+	}
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}

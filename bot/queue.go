@@ -1,0 +1,78 @@
+package bot
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/compose"
+)
+
+// maxQueued is the most messages that wait for their turn in one conversation.
+const maxQueued = 50
+
+// enqueue gives a message its turn now, or a place in the queue. That place is by
+// the time at which it was sent, since a platform may deliver out of order.
+func (w *worker) enqueue(m *message) {
+	if len(w.Queue) == 0 && !w.busy() && !w.blocked(m.User) {
+		w.takeTurn(m)
+		return
+	}
+	if len(w.Queue) >= maxQueued {
+		if !slices.Contains(w.Refused, m.User) {
+			w.Refused = append(w.Refused, m.User)
+			w.tell(compose.QueueFull)
+		}
+		return
+	}
+	w.Refused = slices.DeleteFunc(w.Refused, func(user chat.UserID) bool { return user == m.User })
+	place := len(w.Queue)
+	for place > 0 && w.queued[w.Queue[place-1]].Sent.After(m.Sent) {
+		place--
+	}
+	number := w.next()
+	w.Queue, w.queued[number] = slices.Insert(w.Queue, place, number), m
+	w.write(queuedField+strconv.Itoa(number), encode(m))
+}
+
+// blocked reports whether a question waits for the user. What they wrote before it
+// was asked is no answer to it, and waits until it is over.
+func (w *worker) blocked(user chat.UserID) bool {
+	asking, _ := w.pauseOf(user, isQuestion)
+	return asking != nil
+}
+
+// takeTurns gives queued messages their turns, for as long as nothing is advancing.
+func (w *worker) takeTurns() {
+	for !w.busy() && w.ctx.Err() == nil {
+		place := slices.IndexFunc(w.Queue, func(number int) bool { return !w.blocked(w.queued[number].User) })
+		if place < 0 {
+			break
+		}
+		if m := w.dequeue(w.Queue[place]); !w.tellWaiting(m) {
+			w.takeTurn(m)
+		}
+	}
+	if len(w.Queue) == 0 {
+		w.Refused = nil
+	}
+}
+
+func (w *worker) dequeue(number int) *message {
+	m := w.queued[number]
+	delete(w.queued, number)
+	w.Queue = slices.DeleteFunc(w.Queue, func(n int) bool { return n == number })
+	w.write(queuedField+strconv.Itoa(number), nil)
+	return m
+}
+
+// withdraw removes a user's queued messages, and reports whether there were any.
+func (w *worker) withdraw(user chat.UserID) bool {
+	before := len(w.Queue)
+	for _, number := range slices.Clone(w.Queue) {
+		if w.queued[number].User == user {
+			w.dequeue(number)
+		}
+	}
+	return len(w.Queue) < before
+}

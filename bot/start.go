@@ -1,0 +1,118 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/people"
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/workflows"
+)
+
+// takeTurn answers a message whose time has come: with help, a picker or a run.
+func (w *worker) takeTurn(m *message) {
+	ctx, cancel := context.WithTimeout(w.ctx, lookupTime)
+	defer cancel()
+	if err := w.route(ctx, m); err != nil {
+		w.bot.log.Warn("looking up a person", "thread", threadID(w.id), "user", m.User, "error", err)
+		w.tell(compose.CannotCheck)
+	}
+}
+
+// route returns an error when a lookup fails.
+func (w *worker) route(ctx context.Context, m *message) error {
+	person, err := w.bot.people.Identify(ctx, w.Place.Platform, m.User, people.Recent)
+	if err != nil {
+		return err
+	}
+	if !w.bot.people.Welcome(person) {
+		if person.Standing != chat.Inactive && m.addressed() {
+			w.tell(compose.NotWelcome)
+		}
+		return nil
+	}
+	w.closePicker(m.User, compose.AskedAgain, nil)
+
+	text := w.withNames(m)
+	name, rest, isRun := parseRun(text)
+	switch {
+	case m.Workflow != "":
+		name = m.Workflow
+	case isWord(text, "help"):
+		w.post("", compose.Help(w.runnable(ctx, person)))
+		return nil
+	case isRun:
+		text = rest
+	default:
+		name = cmp.Or(w.continuing(), w.bot.config.Routes[w.Place.Channel], w.bot.config.DefaultWorkflow)
+	}
+	if name == "" {
+		w.offerPicker(m.User, text, w.runnable(ctx, person))
+		return nil
+	}
+	return w.start(ctx, person, name, engine.Request{Message: text, Body: m.Body})
+}
+
+// continuing is the workflow that the thread has been using, unless it is gone.
+func (w *worker) continuing() string {
+	if _, err := w.bot.config.Catalog.Get(w.Workflow); errors.Is(err, workflows.ErrUnknown) {
+		return ""
+	}
+	return w.Workflow
+}
+
+// runnable lists the workflows that a person is known to be allowed here.
+func (w *worker) runnable(ctx context.Context, person people.Person) []*workflows.Definition {
+	var runnable []*workflows.Definition
+	for _, definition := range w.bot.config.Catalog.List() {
+		if admitted, _ := w.bot.people.Admits(ctx, person, definition.Access, w.Place.Channel); admitted {
+			runnable = append(runnable, definition)
+		}
+	}
+	return runnable
+}
+
+func (w *worker) start(ctx context.Context, person people.Person, name string, request engine.Request) error {
+	definition, err := w.bot.config.Catalog.Get(name)
+	if errors.Is(err, workflows.ErrBroken) {
+		w.tell(compose.BrokenWorkflow(name))
+		return nil
+	} else if err != nil {
+		w.tell(compose.UnknownWorkflow(name, w.runnable(ctx, person)))
+		return nil
+	}
+	admitted, err := w.bot.people.Admits(ctx, person, definition.Access, w.Place.Channel)
+	switch {
+	case admitted:
+		request.User = person.User
+		if err := w.begin(definition, request); err != nil {
+			w.giveUp(err)
+		}
+	case err == nil:
+		w.tell(compose.NoAccess)
+	}
+	return err
+}
+
+func (w *worker) begin(definition *workflows.Definition, request engine.Request) (err error) {
+	if err := w.bot.definitions.pin(w.ctx, definition); err != nil {
+		return err
+	}
+	if request.History, err = w.history.last(definition.History).messages(); err != nil {
+		return err
+	}
+	request.ThreadID, request.ThreadURL = threadID(w.id), w.platform().Link(w.Place)
+	w.remember(engine.RoleUser, request.Message)
+
+	w.Workflow, w.LastRun = definition.Name, max(time.Now().UnixMilli(), w.LastRun+1, w.Born)
+	t := &turn{stamp: current, Run: &engine.Run{
+		ID: runID(w.id, w.LastRun), Workflow: definition.Name, Version: definition.Version, Request: request,
+	}}
+	w.turns = append(w.turns, t)
+	w.advance(t, engine.Start{})
+	return nil
+}

@@ -1,0 +1,188 @@
+package bot
+
+import (
+	"errors"
+	"hash/crc32"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// stream is the messages of a reply that is still being written. It is stored, so
+// that another attempt at the step, here or on another replica, writes into the
+// same messages.
+type stream struct {
+	Pieces []*piece `json:"pieces"`
+}
+
+// piece is one message of a stream.
+type piece struct {
+	Card int `json:"card"`
+	// Open is the text of a piece that is still growing, and has its last edit
+	// reserved. It is empty once the piece is whole.
+	Open string `json:"open,omitempty"`
+	// Sum is a checksum of a whole piece's text.
+	Sum uint32 `json:"sum,omitempty"`
+}
+
+func (w *worker) layoutOf(t *turn, step string) compose.Stream {
+	return compose.Stream{Run: t.Run, Step: step, Layout: w.platform(), Limits: w.bot.limits(w.Place)}
+}
+
+// showStreams shows the newest text of the task that has waited longest, when its
+// time has come and the posting lane is free.
+func (w *worker) showStreams() {
+	if w.posting != nil || w.nextPost() != nil {
+		return
+	}
+	var next *task
+	for _, job := range w.tasks {
+		if job.hasUnseen() && (next == nil || job.nextFrame.Before(next.nextFrame)) {
+			next = job
+		}
+	}
+	switch {
+	case next == nil:
+	case time.Now().Before(next.nextFrame):
+		w.wakeAt(next.nextFrame)
+	default:
+		w.showStream(next)
+		w.nudge()
+	}
+}
+
+func (w *worker) showStream(job *task) {
+	t, layout := job.turn, w.layoutOf(job.turn, job.wait.Step)
+	texts := layout.Pieces(job.read())
+	if len(texts) == 0 {
+		return
+	}
+	// Frames slow down, so that a long reply leaves the budget to others.
+	job.nextFrame = time.Now().Add(layout.Limits.FrameGap * time.Duration(min(1+job.frames/10, 4)))
+	job.frames++
+
+	if t.Streams[layout.Step] == nil {
+		set(&t.Streams, layout.Step, &stream{})
+	}
+	last := len(texts) - 1
+	for position, text := range texts[:last] {
+		w.completePiece(t, layout, position, text)
+	}
+	w.growPiece(t, layout, last, texts[last])
+}
+
+// growPiece shows the piece that is being written. Without a reservation for its
+// last edit it shows nothing, and the piece is later posted whole.
+func (w *worker) growPiece(t *turn, layout compose.Stream, position int, text string) {
+	s, frame := t.Streams[layout.Step], layout.Frame(position, text)
+	if position == len(s.Pieces) {
+		if card := w.Counter + 1; w.bot.reserve(w.ctx, layout.Limits.Edits, w.keyOf(card)) {
+			s.Pieces, t.changed = append(s.Pieces, &piece{Card: w.postPiece(t, frame), Open: text}), true
+		}
+		return
+	}
+	p := s.Pieces[position]
+	if p.Open == "" {
+		if !w.bot.reserve(w.ctx, layout.Limits.Edits, w.keyOf(p.Card)) {
+			return
+		}
+		p.Open, t.changed = text, true
+	}
+	w.frame = &parcel{Op: opFrame, Run: t.Run.ID, Card: p.Card, Message: frame}
+}
+
+// postPiece posts a message that is known to fit, under the next number.
+func (w *worker) postPiece(t *turn, message chat.Message) (card int) {
+	card = w.next()
+	w.send(&parcel{Number: card, Card: card, Op: opPost, Run: t.Run.ID, To: w.Place, Message: message})
+	return card
+}
+
+// completePiece gives a piece its final text, unless it has that already.
+func (w *worker) completePiece(t *turn, layout compose.Stream, position int, text string) {
+	s, sum := t.Streams[layout.Step], crc32.ChecksumIEEE([]byte(text))
+	if position == len(s.Pieces) {
+		s.Pieces, t.changed = append(s.Pieces, &piece{Card: w.postPiece(t, layout.Whole(position, text)), Sum: sum}), true
+	} else if p := s.Pieces[position]; p.Open != "" || p.Sum != sum {
+		p.Open, p.Sum, t.changed = "", sum, true
+		w.finishPiece(t, p, layout.Whole(position, text))
+	}
+}
+
+func (w *worker) finishPiece(t *turn, p *piece, message chat.Message) {
+	w.frame = nil
+	w.send(&parcel{Op: opFinish, Run: t.Run.ID, Card: p.Card, Message: message})
+}
+
+// framed notes a frame's outcome. A frame that was turned away is not sent again,
+// but the next waits as long as it was told to.
+func (w *worker) framed(frame *parcel, err error) {
+	busy, isBusy := errors.AsType[*chat.BusyError](err)
+	for id, job := range w.tasks {
+		if isBusy && id.run == frame.Run {
+			job.write("")
+			job.nextFrame = time.Now().Add(max(busy.RetryAfter, w.bot.limits(w.Place).FrameGap))
+		}
+	}
+}
+
+// completeStream writes a step's final text into its messages.
+func (w *worker) completeStream(t *turn, step, text string) {
+	layout := w.layoutOf(t, step)
+	texts := layout.Pieces(text)
+	for position, text := range texts {
+		w.completePiece(t, layout, position, text)
+	}
+	// An earlier attempt may have written more.
+	for _, extra := range t.Streams[step].Pieces[len(texts):] {
+		if extra.Open != "" {
+			w.bot.unreserve(w.ctx, layout.Limits.Edits, w.keyOf(extra.Card))
+		}
+		w.remove(extra.Card)
+	}
+	delete(t.Streams, step)
+}
+
+// keepStreamed stores the text that a task got to, in case no attempt gets further.
+func (w *worker) keepStreamed(job *task) {
+	s := job.turn.Streams[job.wait.Step]
+	if s == nil {
+		return
+	}
+	texts := w.layoutOf(job.turn, job.wait.Step).Pieces(job.read())
+	for position, p := range s.Pieces[:min(len(s.Pieces), len(texts))] {
+		if p.Open != "" {
+			p.Open = texts[position]
+		}
+	}
+}
+
+// cutOffStreams closes the messages of steps that ended without their reply.
+func (w *worker) cutOffStreams(t *turn) {
+	for step, s := range t.Streams {
+		if t.Run.Steps[step].Status == engine.Running {
+			continue
+		}
+		layout := w.layoutOf(t, step)
+		for position, p := range s.Pieces {
+			if p.Open != "" {
+				w.finishPiece(t, p, layout.CutOff(position, p.Open))
+			}
+		}
+		delete(t.Streams, step)
+	}
+}
+
+// streaming reports whether a reply of the turn is growing in the thread.
+func (t *turn) streaming() bool {
+	for _, s := range t.Streams {
+		for _, p := range s.Pieces {
+			if p.Open != "" {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,221 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/store"
+)
+
+// errDrained ends a worker whose replica is stopping.
+var errDrained = errors.New("the replica is stopping")
+
+// worker serves one conversation for as long as it has work. Only the goroutine
+// in serve touches the conversation: tasks and deliveries run beside it, and hand
+// their results back through results.
+type worker struct {
+	*conversation
+	bot   *Bot
+	lease *keeper
+	// ctx ends with the lease. Cancelling it with a cause gives the conversation
+	// up with nothing more committed, so that its next holder starts over.
+	ctx    context.Context
+	giveUp context.CancelCauseFunc
+
+	helpers sync.WaitGroup
+	results chan func()
+	// nudges says that a streaming task has new text.
+	nudges chan struct{}
+	tasks  map[taskID]*task
+	// posting and tidying are the deliveries under way, one in each lane.
+	posting, tidying *parcel
+	// frame is the next edit of a stream. It is sent only if the outbox has no post.
+	frame *parcel
+	// clicked is the click that is being applied, if one is.
+	clicked *chat.Origin
+	// due is when something next wants attention. Zero means never.
+	due      time.Time
+	draining bool
+}
+
+// hold serves a conversation until it has no more work, or until stopping is closed.
+func (b *Bot) hold(parent context.Context, stopping <-chan struct{}, lease store.Lease, snapshot store.Snapshot) {
+	ctx, giveUp := context.WithCancelCause(parent)
+	w := &worker{
+		bot: b, lease: keep(ctx, lease, giveUp), ctx: ctx, giveUp: giveUp,
+		results: make(chan func()), nudges: make(chan struct{}, 1), tasks: map[taskID]*task{},
+	}
+	err := w.serve(stopping, snapshot)
+	giveUp(err)
+	w.helpers.Wait()
+	defer w.lease.stop()
+
+	if errors.Is(err, errDrained) || err != nil && parent.Err() != nil {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(parent), time.Second)
+		defer cancel()
+		err = lease.HandOver(ctx)
+	}
+	if err != nil {
+		b.log.Error("leaving a conversation for its next holder", "thread", threadID(snapshot.Conversation), "error", err)
+	}
+}
+
+func (w *worker) serve(stopping <-chan struct{}, snapshot store.Snapshot) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = panicked(cause)
+		}
+	}()
+	if w.conversation, err = loadConversation(snapshot); err != nil {
+		return err
+	}
+	if w.storedHead != nil && w.platform() == nil {
+		return errNotConnected(w.Place)
+	}
+	w.resumeTasks()
+	w.doubtFirstPost()
+
+	inbox, fetch := snapshot.Inbox, false
+	for {
+		w.receive(inbox)
+		w.review()
+		receipt, err := w.commit(fetch)
+		if err != nil {
+			return err
+		}
+		if receipt.Released {
+			w.rest()
+			return nil
+		}
+		inbox, fetch = receipt.Inbox, false
+		if w.draining {
+			if inbox = nil; w.posting == nil && w.tidying == nil {
+				return errDrained
+			}
+		} else {
+			w.startTasks()
+			w.dispatch()
+		}
+		if len(inbox) == 0 {
+			fetch = w.await(stopping)
+		}
+	}
+}
+
+func (w *worker) platform() chat.Platform { return w.bot.platforms[w.Place.Platform] }
+
+func errNotConnected(to chat.Place) error {
+	return fmt.Errorf("this replica is not connected to %s", to.Platform)
+}
+
+// receive applies mail in order.
+func (w *worker) receive(inbox [][]byte) {
+	for _, body := range inbox {
+		m, err := decode[mail](body)
+		switch {
+		case err != nil:
+			w.giveUp(err)
+		case m.Message != nil:
+			w.hear(m.Message)
+		case m.Click != nil:
+			w.click(m.Click)
+		case m.Alarm != nil:
+			w.ring(*m.Alarm)
+		}
+		if w.ctx.Err() != nil {
+			return
+		}
+		w.pending.Consumed++
+		w.takeTurns()
+	}
+}
+
+// review does whatever the state of things now calls for.
+func (w *worker) review() {
+	w.due = time.Time{}
+	w.takeTurns()
+	w.announce()
+	w.showStreams()
+	for _, t := range w.turns {
+		w.showProgress(t)
+	}
+	w.indexAsking()
+}
+
+// wakeAt has review called again by the given time.
+func (w *worker) wakeAt(at time.Time) {
+	if w.due.IsZero() || at.Before(w.due) {
+		w.due = at
+	}
+}
+
+// commit stores what has changed, and lets the conversation go if it has no work
+// left. With fetch, it goes to the store for new mail even if nothing has changed.
+func (w *worker) commit(fetch bool) (store.Receipt, error) {
+	if w.ctx.Err() != nil {
+		return store.Receipt{}, context.Cause(w.ctx)
+	}
+	idle, until := w.outboxIdle()
+	idle = idle && len(w.tasks) == 0
+	if idle && !until.IsZero() {
+		w.setTimer("wake", until, mail{})
+	}
+	change := w.takeChange()
+	change.Release = idle
+	if !idle && !fetch && change.Consumed+len(change.State)+len(change.Records)+len(change.Timers) == 0 {
+		return store.Receipt{}, nil
+	}
+	return w.lease.Commit(w.ctx, change)
+}
+
+// await blocks until something happens, and reports whether there may be new mail.
+func (w *worker) await(stopping <-chan struct{}) (fetch bool) {
+	var due <-chan time.Time
+	if w.draining {
+		stopping = nil
+	} else if !w.due.IsZero() {
+		due = time.After(time.Until(w.due))
+	}
+	select {
+	case apply := <-w.results:
+		apply()
+	case <-w.lease.Arrived():
+		return true
+	case <-stopping:
+		w.draining = true
+	case <-w.nudges:
+	case <-due:
+	case <-w.ctx.Done():
+	}
+	return false
+}
+
+// spawn runs slow work beside the worker. The function that it returns is then
+// run by the worker itself.
+func (w *worker) spawn(slow func() (apply func())) {
+	w.helpers.Go(func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				w.giveUp(panicked(cause))
+			}
+		}()
+		apply := slow()
+		select {
+		case w.results <- apply:
+		case <-w.ctx.Done():
+		}
+	})
+}
+
+func (w *worker) rest() {
+	if observer := w.bot.config.Observer; observer != nil && !w.busy() {
+		observer.Rested(w.Place)
+	}
+}
+
+func panicked(cause any) error { return fmt.Errorf("panic: %v\n%s", cause, debug.Stack()) }

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bobbin/bobbin/bot"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/settings"
+	"github.com/bobbin/bobbin/engine/source"
+	"github.com/bobbin/bobbin/workflows"
+)
+
+// home is the folder that a team keeps in git.
+type home struct {
+	folder   string
+	settings *settings.Settings
+	catalog  *workflows.Catalog
+}
+
+// readHome loads a home, whatever problems its files have.
+func readHome(folder string) (*home, error) {
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return nil, usageError("the home %s is not a folder", folder)
+	}
+	path := filepath.Join(folder, settings.FileName)
+	var content []byte
+	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+		var problems source.Problems
+		if content, problems = workflows.ReadFile(path); problems != nil {
+			return nil, usageError("%s", problems[0].Summary())
+		}
+	}
+	h := &home{folder: folder, settings: settings.Load(path, content)}
+	h.catalog = workflows.Open(workflows.Options{
+		Folder: filepath.Join(folder, "workflows"), Home: h.settings.Home(), Starters: h.settings.Starters,
+	})
+	return h, nil
+}
+
+// openHome loads a home whose settings can be used.
+func openHome(folder string) (*home, error) {
+	h, err := readHome(folder)
+	if err == nil && h.settings.Problems().HasErrors() {
+		return nil, invalid("the settings have errors", h.settings.Problems())
+	}
+	return h, err
+}
+
+func invalid(what string, problems source.Problems) error {
+	return usageError("%s\n%s", what, strings.TrimSuffix(problems.String(), "\n"))
+}
+
+// problems returns all that is wrong with the settings and the workflows.
+func (h *home) problems() source.Problems {
+	h.settings.CheckWorkflows(func(name string) bool {
+		_, err := h.catalog.Get(name)
+		return !errors.Is(err, workflows.ErrUnknown)
+	}, workflows.Names(h.catalog.List()))
+	return append(h.settings.Problems(), h.catalog.Problems()...)
+}
+
+// choose returns the workflow that a name or a file's path stands for. A file
+// becomes the home's only workflow.
+func (h *home) choose(nameOrPath string) (*workflows.Definition, error) {
+	definition, err := h.catalog.Get(nameOrPath)
+	switch {
+	case err == nil:
+		return definition, nil
+	case errors.Is(err, workflows.ErrBroken):
+		return nil, invalid("the workflow has errors", h.catalog.ProblemsOf(nameOrPath))
+	case filepath.Ext(nameOrPath) == "" && filepath.Base(nameOrPath) == nameOrPath:
+		return nil, usageError("%s", source.Unknown("workflow", nameOrPath, workflows.Names(h.catalog.List())))
+	}
+	definition, problems := workflows.LoadFile(nameOrPath, h.settings.Home())
+	if definition == nil {
+		return nil, invalid("the workflow cannot be used", problems)
+	}
+	h.catalog = workflows.Only(definition)
+	return definition, nil
+}
+
+// botConfig is the part of a bot that comes from the home.
+func (h *home) botConfig() bot.Config {
+	return bot.Config{
+		Catalog:         h.catalog,
+		Services:        services(h.settings),
+		People:          h.settings.People,
+		Routes:          h.settings.Routes,
+		DefaultWorkflow: h.settings.DefaultWorkflow,
+	}
+}

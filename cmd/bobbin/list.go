@@ -1,0 +1,30 @@
+package main
+
+import (
+	"fmt"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+)
+
+func newListCommand(folder *string) *cobra.Command {
+	return &cobra.Command{
+		Use:   "list",
+		Short: "List the workflows",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			h, err := openHome(*folder)
+			if err != nil {
+				return err
+			}
+			table := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 3, ' ', 0)
+			for _, definition := range h.catalog.List() {
+				fmt.Fprintf(table, "%s\t%s\n", definition.Name, definition.Summary())
+			}
+			if h.catalog.Problems().HasErrors() {
+				defer fmt.Fprintln(command.ErrOrStderr(), "Files with errors are left out; bobbin validate shows them.")
+			}
+			return table.Flush()
+		},
+	}
+}

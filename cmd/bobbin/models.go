@@ -1,0 +1,49 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"github.com/bobbin/bobbin/adapters/openai"
+	"github.com/bobbin/bobbin/bot/work"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/settings"
+	"github.com/bobbin/bobbin/engine"
+)
+
+const (
+	keyVariable     = "OPENAI_API_KEY"
+	baseURLVariable = "OPENAI_BASE_URL"
+	// fallbackModel is the utility model when only a key or an address is given.
+	fallbackModel = "gpt-4o-mini"
+)
+
+func services(s *settings.Settings) work.Services {
+	models := map[string]work.Model{}
+	if os.Getenv(keyVariable) != "" || os.Getenv(baseURLVariable) != "" {
+		models[engine.DefaultModel] = newModel(engine.DefaultModel, settings.Model{Name: cmp.Or(os.Getenv("BOBBIN_MODEL"), fallbackModel)})
+	}
+	for alias, entry := range s.Models {
+		models[alias] = newModel(alias, entry)
+	}
+	return work.Services{Models: models}
+}
+
+// newModel fills an entry in from the environment. An entry with an address of its
+// own is sent only the key that it names.
+func newModel(alias string, entry settings.Model) work.Model {
+	options := openai.Options{Model: entry.Name, BaseURL: entry.BaseURL, Timeout: entry.Timeout}
+	variable := entry.KeyVariable
+	if entry.BaseURL == "" {
+		options.BaseURL, variable = os.Getenv(baseURLVariable), cmp.Or(variable, keyVariable)
+	}
+	options.APIKey = os.Getenv(variable)
+	switch {
+	case options.APIKey == "" && (entry.KeyVariable != "" || options.BaseURL == ""):
+		return work.Unusable(fmt.Sprintf("the model %q has no API key; set %s", alias, variable))
+	case options.BaseURL != "" && !settings.IsWebAddress(options.BaseURL):
+		return work.Unusable(baseURLVariable + " must be an address such as http://127.0.0.1:11434/v1")
+	default:
+		return openai.New(options)
+	}
+}

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/bobbin/bobbin/bot"
+	"github.com/bobbin/bobbin/engine/source"
+	"github.com/bobbin/bobbin/store"
+	"github.com/bobbin/bobbin/store/bolt"
+	"github.com/bobbin/bobbin/store/redis"
+	"github.com/bobbin/bobbin/workflows"
+)
+
+func newServeCommand(folder *string) *cobra.Command {
+	return &cobra.Command{
+		Use:   "serve",
+		Short: "Run the bot",
+		Long:  "Runs the bot and its HTTP routes. The environment says which platforms and which store to use.",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			h, err := openHome(*folder)
+			if err != nil {
+				return err
+			}
+			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			// A second signal ends the program without waiting.
+			context.AfterFunc(ctx, stop)
+			return serve(ctx, h, newLogger(slog.LevelInfo))
+		},
+	}
+}
+
+func newLogger(level slog.Level) *slog.Logger {
+	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+}
+
+func serve(ctx context.Context, h *home, log *slog.Logger) error {
+	logProblems(log, h.problems())
+	connections, err := connect(ctx, log)
+	if err != nil {
+		return err
+	}
+	state, err := openStore(ctx, h, log)
+	if err != nil {
+		return err
+	}
+	defer state.Close()
+	listener, err := net.Listen("tcp", cmp.Or(os.Getenv("BOBBIN_LISTEN"), "127.0.0.1:8080"))
+	if err != nil {
+		return fmt.Errorf("%w; set BOBBIN_LISTEN to another address", err)
+	}
+
+	config := h.botConfig()
+	config.Store, config.Logger = state, log
+	for _, c := range connections {
+		config.Platforms = append(config.Platforms, c)
+	}
+	b := bot.New(config)
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return serveHTTP(ctx, listener, routes(state, connections, b)) })
+	group.Go(func() error {
+		h.catalog.Watch(ctx, func(change workflows.Change) { logChange(log, change) })
+		return nil
+	})
+	if len(connections) == 0 {
+		log.Warn("no platform is configured; set SLACK_BOT_TOKEN, or try a workflow with: bobbin chat")
+	} else {
+		group.Go(func() error { return b.Run(ctx) })
+	}
+	for _, c := range connections {
+		if c.listen != nil {
+			group.Go(func() error { return c.listen(ctx, b) })
+		}
+	}
+	log.Info("serving", "address", "http://"+listener.Addr().String(), "workflows", len(h.catalog.List()))
+	if err := group.Wait(); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}
+
+func openStore(ctx context.Context, h *home, log *slog.Logger) (store.Store, error) {
+	if url := os.Getenv("REDIS_URL"); url != "" {
+		return redis.Open(ctx, redis.Options{URL: url, Mode: os.Getenv("REDIS_MODE"), Logger: log})
+	}
+	data := cmp.Or(os.Getenv("BOBBIN_DATA"), filepath.Join(h.folder, ".bobbin"))
+	return bolt.Open(filepath.Join(data, "state.db"))
+}
+
+func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		return server.Close()
+	}
+	return nil
+}
+
+func logChange(log *slog.Logger, change workflows.Change) {
+	logProblems(log, change.Problems)
+	switch {
+	case change.Removed:
+		log.Info("a workflow was removed", "file", change.Path)
+	case change.Problems.HasErrors():
+		log.Warn("a workflow has errors; its last good version, if any, stays in use", "file", change.Path)
+	default:
+		log.Info("a workflow was loaded", "file", change.Path)
+	}
+}
+
+func logProblems(log *slog.Logger, problems source.Problems) {
+	for _, problem := range problems {
+		log.Warn(problem.Summary())
+	}
+}
