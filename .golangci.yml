@@ -90,6 +90,9 @@ linters:
         slack-go:
           files: ["!**/adapters/slack/**"]
           deny: [{pkg: github.com/slack-go/slack, desc: only adapters/slack imports it}]
+        discordgo:
+          files: ["!**/adapters/discord/**"]
+          deny: [{pkg: github.com/bwmarrin/discordgo, desc: only adapters/discord imports it}]
         go-openai:
           files: ["!**/adapters/openai/**"]
           deny: [{pkg: github.com/sashabaranov/go-openai, desc: only adapters/openai imports it}]

@@ -65,7 +65,10 @@ func (*Terminal) Fits(chat.Message) bool { return true }
 
 // Limits implements chat.Layout.
 func (*Terminal) Limits(chat.Place) chat.Limits {
-	return chat.Limits{FrameGap: 20 * time.Millisecond, RawMarkdown: true, MenuOptions: 100, FormFields: 2, FieldLength: 1 << 20}
+	return chat.Limits{
+		FrameGap: 20 * time.Millisecond, RawMarkdown: true,
+		PageItems: 100, MenuOptions: 100, FormFields: 2, FieldLength: 1 << 20,
+	}
 }
 
 // Link implements chat.Layout.
@@ -148,6 +151,16 @@ func (t *Terminal) recipient(place chat.Place) chat.UserID {
 // Whisper implements chat.Responder.
 func (t *Terminal) Whisper(_ context.Context, _ chat.Origin, text string) error {
 	t.Note(text)
+	return nil
+}
+
+// Show implements chat.Responder. Its messages are printed like any others.
+func (t *Terminal) Show(ctx context.Context, to chat.Origin, page []chat.Message) error {
+	for _, message := range page {
+		if _, err := t.Post(ctx, to.Place, "page", message); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

@@ -5,14 +5,36 @@ import (
 	"time"
 )
 
-// Handler is the bot, as a platform sees it. Both methods return within about
-// two seconds, and a platform acknowledges an event only after they have.
+// Handler is the bot, as a platform sees it. Each method returns within about two
+// seconds, and a platform acknowledges an event only after it has.
 type Handler interface {
 	// Hear takes a person's message. After an error nothing may have been stored,
 	// and the platform should let the message be delivered again.
 	Hear(ctx context.Context, event Event) error
 	// Click takes a press, a menu's choice or a form's submission.
 	Click(ctx context.Context, click Click) Response
+	// Command takes a use of /bobbin. Its response has a Private or a Page.
+	Command(ctx context.Context, command Command) Response
+	// Complete returns the workflows that someone may run whose names hold the
+	// text that they have typed so far.
+	Complete(ctx context.Context, from Origin, typed string) []string
+}
+
+// Command is a use of /bobbin. A platform that has a home page reports its opening
+// as the command "approvals" from an Origin with Home set.
+type Command struct {
+	// Key is the same only for two deliveries of one command.
+	Key string
+	// Origin has no Message.
+	Origin Origin
+	// Text is all that follows /bobbin, such as "run quiz hello", in the form of
+	// Event.Text.
+	Text string
+	// Direct is as in Event.
+	Direct bool
+	// TopLevel is set where a run needs a thread of its own. The bot then posts a
+	// message at Origin.Place, and uses that message's id as the Thread.
+	TopLevel bool
 }
 
 // Event is a message from a person. A platform reports every one that it sees,
@@ -61,14 +83,18 @@ type Origin struct {
 	// Token is the platform's own short-lived handle for answering the click, if
 	// it has one. It is a secret.
 	Token string `json:"token,omitempty"`
+	// Home is set on the bot's home page, where Place has only its Platform.
+	Home bool `json:"home,omitempty"`
 }
 
-// Response is the bot's immediate answer to a click. The zero Response only
-// acknowledges it.
+// Response is the bot's immediate answer to a click or a command. At most one field
+// is set, and the zero Response only acknowledges.
 type Response struct {
 	// Form is to be opened. It never answers a form's submission.
 	Form *Form
 	// Private is plain text for the person who clicked. In answer to a
 	// submission, the form stays open with its text where the platform can do so.
 	Private string
+	// Page is to be shown as by Responder.Show. It never answers a submission.
+	Page []Message
 }

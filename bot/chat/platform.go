@@ -46,10 +46,15 @@ type Sender interface {
 	OpenDirect(ctx context.Context, user UserID) (Place, error)
 }
 
-// Responder answers a click after it has been acknowledged.
+// Responder answers a click or a command after it has been acknowledged.
 type Responder interface {
-	// Whisper shows plain text only to the person who clicked.
+	// Whisper shows plain text only to the person at the origin.
 	Whisper(ctx context.Context, to Origin, text string) error
+	// Show shows a page only to that person: as their home page if that is the
+	// origin, and otherwise in as few messages as it can. Each message Fits, has no
+	// Menu and has no Markdown in its Text, and there are at most Limits.PageItems
+	// of them. Their actions are unique across the page.
+	Show(ctx context.Context, to Origin, page []Message) error
 	// Redraw replaces the clicked message through the click's token, which costs
 	// nothing from Limits.Edits. It gives ErrRefused when there is no usable token.
 	Redraw(ctx context.Context, clicked Origin, message Message) error
@@ -72,7 +77,8 @@ type UserID string
 // MessageID is a message within its Place.
 type MessageID string
 
-// Place is a thread, or the top level of a channel when Thread is empty. No part
+// Place is a thread, or the top level of a channel when Thread is empty. A thread's
+// id is that of the message it starts from, where it starts from one. No part
 // holds a hyphen or a space, and together they stay within 50 characters.
 type Place struct {
 	Platform string `json:"platform"`
@@ -86,6 +92,9 @@ type Profile struct {
 	// Email is empty unless the platform has verified it.
 	Email    string
 	Standing Standing
+	// Groups is not nil on a platform that tells a user's groups with their
+	// profile. GroupMembers is then needed only to find whom to write to.
+	Groups []string
 }
 
 // Standing is a user's relation to the workspace.
@@ -110,6 +119,10 @@ type Limits struct {
 	// RawMarkdown is set where Markdown is shown as it was written, so that a
 	// half-written frame needs no repair.
 	RawMarkdown bool
+	// NoTables is set where a Markdown table would be shown as its source.
+	NoTables bool
+	// PageItems is the most messages in a page, and is at least 8.
+	PageItems int
 	// MenuOptions is the most options in a Menu that takes one answer.
 	MenuOptions int
 	// FormFields is the most fields in a Form, and FieldLength the most UTF-16
