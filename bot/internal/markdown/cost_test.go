@@ -36,6 +36,9 @@ func largeTexts(size int) map[string]string {
 		"addresses":   fill("www."),
 		"wide table":  strings.Repeat("|a", size/8) + "\n" + strings.Repeat("|-", size/8) + "\n" + half("a\n"),
 		"long header": strings.Repeat("|a", 495) + "\n" + strings.Repeat("|-", 495) + "\n" + fill("a\n"),
+		"long label":  "|" + half("a") + "|\n|-|\n" + half("a\n"),
+		"long table":  "|a|b|\n|-|-|\n" + fill("|*a*|b|\n"),
+		"tables":      fill("|a|\n|-|\n\n"),
 		"delimiters":  fill("|-|-\n|-\n"),
 	}
 }
