@@ -89,6 +89,7 @@ func (w *worker) finish(t *turn) {
 		w.tell(compose.Stopped)
 	}
 	w.hideProgress(t)
+	w.unlistRun(t)
 	w.turns = slices.DeleteFunc(w.turns, func(other *turn) bool { return other == t })
 	if t.stored {
 		w.write(turnField+serialOf(run.ID), nil)
@@ -110,7 +111,9 @@ func (w *worker) ring(a alarm) {
 	switch a.Purpose {
 	case timeUp:
 		w.advance(t, engine.TimeUp{Wait: a.Wait})
-	case summonAgain:
-		w.send(&parcel{Op: opSummon, Run: a.Run, Wait: a.Wait})
+	case summonAgain, remind:
+		if !t.Run.Wait(a.Wait).Overdue(time.Now()) {
+			w.send(&parcel{Op: opSummon, Run: a.Run, Wait: a.Wait, Remind: a.Purpose == remind})
+		}
 	}
 }

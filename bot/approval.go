@@ -10,8 +10,9 @@ import (
 	"github.com/bobbin/bobbin/engine"
 )
 
-// A request for named approvers takes three kinds of parcel, in order: a summon
-// looks them up, posts take it to each, and an announce tells the thread who has it.
+// A request for named approvers takes four kinds of parcel, in order: a file puts it
+// on the approvals page, a summon looks the approvers up, posts take it to each,
+// and an announce tells the thread who has it.
 
 // approver is one person to whom a request goes.
 type approver struct {
@@ -30,30 +31,43 @@ func (w *worker) requestApproval(t *turn, wait *engine.Wait) {
 		p.Card = w.post(t.Run.ID, compose.Approval(t.Run, wait))
 	}
 	if !approvers.Empty() {
+		w.send(&parcel{Op: opFile, Request: newRequest(t.Run, wait, p.Opened)})
 		w.send(&parcel{Op: opSummon, Run: t.Run.ID, Wait: wait.ID})
+		w.setAlarm(alarm{Run: t.Run.ID, Wait: wait.ID, Purpose: remind}, p.Opened.Add(wait.Until.Sub(p.Opened)/2))
 	}
 }
 
-// request returns the approval that a summon or an announce is about. Closing an
-// approval takes those parcels out of the outbox, so it is always open.
-func (w *worker) request(about *parcel) (*turn, *engine.Wait, *pause) {
-	t := w.turn(about.Run)
+// subject returns the approval that a summon or an announce is about, for changing.
+// Closing an approval takes those parcels out of the outbox, so it is always open.
+func (w *worker) subject(of *parcel) (*turn, *engine.Wait, *pause) {
+	t := w.turn(of.Run)
 	t.changed = true
-	return t, t.Run.Wait(about.Wait), t.Pauses[about.Wait]
+	return t, t.Run.Wait(of.Wait), t.Pauses[of.Wait]
 }
 
-// summoned sends the request to those on the roster who do not have it yet.
+// summoned sends the request to those on the roster who do not have it, and a
+// reminder, if it is time for that, to those who do.
 func (w *worker) summoned(summon *parcel, roster people.Roster) {
-	t, wait, p := w.request(summon)
+	t, wait, p := w.subject(summon)
 	for _, contact := range roster.Contacts {
-		known := slices.ContainsFunc(p.Approvers, func(a *approver) bool { return people.Same(a.Accounts[0], contact[0]) })
-		if !known && (wait.Approval.AllowSelf || !people.Same(contact[0], t.Run.Request.User)) {
+		if !wait.Approval.AllowSelf && people.Same(contact[0], t.Run.Request.User) {
+			continue
+		}
+		known := slices.IndexFunc(p.Approvers, func(a *approver) bool { return people.Same(a.Accounts[0], contact[0]) })
+		switch {
+		case known < 0:
 			p.Approvers = append(p.Approvers, &approver{Accounts: contact, Card: w.postRequest(t, wait, contact[0])})
+		case !w.alive(p.Approvers[known].Card):
+			p.Approvers[known] = &approver{Accounts: contact, Card: w.postRequest(t, wait, contact[0])}
+		case summon.Remind:
+			w.postDirect(t, p.Approvers[known].Accounts[0], compose.Reminder(t.Run, wait))
 		}
 	}
 	p.Missing = roster.Missing
 	if roster.Err != nil {
 		w.bot.log.Warn("looking up approvers", "run", t.Run.ID, "error", roster.Err)
+	}
+	if roster.Retry {
 		again := time.Now().Add(max(time.Since(p.Opened), 15*time.Second))
 		w.setAlarm(alarm{Run: t.Run.ID, Wait: wait.ID, Purpose: summonAgain}, again)
 	}
@@ -61,8 +75,11 @@ func (w *worker) summoned(summon *parcel, roster people.Roster) {
 }
 
 func (w *worker) postRequest(t *turn, wait *engine.Wait, to engine.User) (card int) {
-	envelope := parcel{Run: t.Run.ID, To: chat.Place{Platform: to.Platform}, User: chat.UserID(to.ID)}
-	return w.postPages(envelope, compose.Approval(t.Run, wait))
+	return w.postDirect(t, to, compose.Approval(t.Run, wait))
+}
+
+func (w *worker) postDirect(t *turn, to engine.User, message chat.Message) (card int) {
+	return w.postPages(parcel{Run: t.Run.ID, To: chat.Place{Platform: to.Platform}, User: chat.UserID(to.ID)}, message)
 }
 
 // announce acts on each announce parcel that has come to the front, which is when
@@ -70,7 +87,7 @@ func (w *worker) postRequest(t *turn, wait *engine.Wait, to engine.User) (card i
 func (w *worker) announce() {
 	for front := w.nextPost(); front != nil && front.Op == opAnnounce; front = w.nextPost() {
 		w.discard(front)
-		t, wait, p := w.request(front)
+		t, wait, p := w.subject(front)
 		switch {
 		case w.tryOtherAccounts(t, wait, p):
 			w.send(&parcel{Op: opAnnounce, Run: t.Run.ID, Wait: wait.ID})
@@ -111,21 +128,26 @@ func (w *worker) waitingNotice(t *turn, wait *engine.Wait) chat.Message {
 // closeApproval says on every copy of a request how it ended. The verdict is nil
 // if the run ended first.
 func (w *worker) closeApproval(t *turn, wait *engine.Wait, p *pause, verdict *engine.Verdict) {
-	settle := func(card int, platform chat.Platform) {
-		if platform != nil && w.alive(card) {
-			page := compose.LastPage(compose.Approval(t.Run, wait), platform)
-			w.redraw(card, compose.Settled(page, verdict, platform), w.clicked)
+	settle := func(card int, at chat.Place) {
+		if w.bot.platforms[at.Platform] != nil && w.alive(card) {
+			surface := w.bot.surface(at)
+			w.redraw(card, surface.Settled(surface.LastPage(compose.Approval(t.Run, wait)), verdict), w.clicked)
 		}
 	}
-	settle(p.Card, w.platform())
+	settle(p.Card, w.Place)
 	for _, a := range p.Approvers {
 		w.cancelPosts(a.Card)
-		settle(a.Card, w.bot.platforms[a.Accounts[0].Platform])
+		settle(a.Card, chat.Place{Platform: a.Accounts[0].Platform})
 	}
 	if wait.Approval.Approvers.Empty() {
 		return
 	}
 	w.discardIf(func(other *parcel) bool { return other.Run == t.Run.ID && other.Wait == wait.ID })
-	w.setAlarm(alarm{Run: t.Run.ID, Wait: wait.ID, Purpose: summonAgain}, time.Time{})
+	for _, purpose := range []purpose{summonAgain, remind} {
+		w.setAlarm(alarm{Run: t.Run.ID, Wait: wait.ID, Purpose: purpose}, time.Time{})
+	}
+	filed := newRequest(t.Run, wait, p.Opened)
+	filed.Closed, filed.Verdict = time.Now(), verdict
+	w.send(&parcel{Op: opFile, Request: filed})
 	w.redraw(p.Notice, compose.Plain(t.Run.Label(wait.Step), compose.Ruling(verdict)), nil)
 }

@@ -29,11 +29,7 @@ func (c *conversation) archive(run *engine.Run) {
 
 // archived reads the record of a run that has ended.
 func (b *Bot) archived(ctx context.Context, id store.Conversation, run string) (*engine.Run, error) {
-	data, err := b.store.Get(ctx, archiveKey(id, run))
-	if err != nil {
-		return nil, err
-	}
-	record, err := decode[archivedRun](data)
+	record, err := get[archivedRun](ctx, b.store, archiveKey(id, run))
 	if err != nil {
 		return nil, err
 	}

@@ -2,12 +2,14 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
 	"github.com/bobbin/bobbin/bot/people"
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/workflows"
 )
 
 // lookupTime is long enough to wait out one rate limit of a platform's directory.
@@ -62,4 +64,36 @@ func (b *Bot) stillAdmitted(ctx context.Context, person people.Person, run *engi
 
 func startedBy(run *engine.Run, platform string, user chat.UserID) bool {
 	return run.Request.User.Platform == platform && run.Request.User.ID == string(user)
+}
+
+// runnable lists the workflows that a person is known to be allowed at a place.
+func (b *Bot) runnable(ctx context.Context, person people.Person, at chat.Place) []*workflows.Definition {
+	var runnable []*workflows.Definition
+	for _, definition := range b.config.Catalog.List() {
+		if admitted, _ := b.people.Admits(ctx, person, definition.Access, at.Channel); admitted {
+			runnable = append(runnable, definition)
+		}
+	}
+	return runnable
+}
+
+// admit returns the named workflow if the person may start it at a place, and
+// otherwise what to tell them. The error is that of a failed lookup.
+func (b *Bot) admit(
+	ctx context.Context, person people.Person, name string, at chat.Place,
+) (_ *workflows.Definition, refusal string, _ error) {
+	definition, err := b.config.Catalog.Get(name)
+	if errors.Is(err, workflows.ErrBroken) {
+		return nil, compose.BrokenWorkflow(name), nil
+	} else if err != nil {
+		return nil, compose.UnknownWorkflow(name, b.runnable(ctx, person, at)), nil
+	}
+	switch admitted, err := b.people.Admits(ctx, person, definition.Access, at.Channel); {
+	case admitted:
+		return definition, "", nil
+	case err != nil:
+		return nil, compose.CannotCheck, err
+	default:
+		return nil, compose.NoAccess, nil
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/compose"
 	"github.com/bobbin/bobbin/bot/people"
 	"github.com/bobbin/bobbin/bot/work"
 	"github.com/bobbin/bobbin/engine"
@@ -114,3 +115,10 @@ func (b *Bot) takeConversations(ctx context.Context, begin func(lease store.Leas
 		begin(lease, snapshot, done)
 	}
 }
+
+// surface and limits describe a place on one of the bot's platforms.
+func (b *Bot) surface(at chat.Place) compose.Surface {
+	return compose.SurfaceAt(b.platforms[at.Platform], at)
+}
+
+func (b *Bot) limits(at chat.Place) chat.Limits { return b.platforms[at.Platform].Limits(at) }

@@ -53,3 +53,25 @@ func (b *Bot) claim(ctx context.Context, rate chat.Rate, holder string, r rank, 
 	}
 	return err
 }
+
+// A person may start so many turns in one channel within turnWindow.
+const (
+	maxTurns   = 150
+	turnWindow = 10 * time.Minute
+)
+
+// allowTurn counts a message against its author's limit, once however often it is
+// asked. Past the limit, tell is set for one message only.
+func (w *worker) allowTurn(m *message) (allowed, tell bool) {
+	claim := func(budget string, limit int) bool {
+		wait, err := w.bot.store.Claim(w.ctx, store.Slot{
+			Budget: budget + "/" + w.id.Group + "/" + string(m.User), ID: m.ID, Limit: limit, Hold: turnWindow,
+		})
+		if err != nil {
+			w.giveUp(err)
+		}
+		return wait == 0
+	}
+	allowed = claim("turns", maxTurns)
+	return allowed, !allowed && claim("refusals", 1)
+}

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -31,6 +32,9 @@ func (w *worker) click(click *chat.Click) {
 			w.whisper(click.Origin, refusal)
 		}
 	}
+	if click.Origin.Home {
+		w.send(&parcel{Op: opHome, Origin: &click.Origin})
+	}
 }
 
 // endPause applies an answer or a decision, or returns why it does not count.
@@ -58,11 +62,17 @@ func (w *worker) endPause(t *turn, control compose.Control, click *chat.Click) (
 		return w.answerClicked(t, control, click)
 	}
 	decision, refusal := w.readDecision(wait, control, click)
-	if refusal == "" {
-		decision.By = by
-		w.decide(t, decision)
+	if refusal != "" {
+		return refusal
 	}
-	return refusal
+	// A copy of the request will show the decision, but a page will not.
+	onCopy := slices.ContainsFunc(t.cards(), func(card int) bool { return w.isAt(card, click.Origin) || w.parcels[card] != nil })
+	decision.By = by
+	w.decide(t, decision)
+	if verdict := t.Run.Verdict(wait.ID); verdict != nil && !onCopy && !click.Origin.Home {
+		w.whisper(click.Origin, compose.Ruling(verdict))
+	}
+	return ""
 }
 
 func (w *worker) answerClicked(t *turn, control compose.Control, click *chat.Click) (refusal string) {

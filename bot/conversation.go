@@ -52,8 +52,6 @@ type head struct {
 	// Speakers have addressed the bot here.
 	Speakers []chat.UserID `json:"speakers,omitempty"`
 	Pickers  []*picker     `json:"pickers,omitempty"`
-	// Asking is the conversation's name in the askingIndex, if it is there.
-	Asking string `json:"asking,omitempty"`
 
 	// Queue holds the messages that wait for their turn, in order.
 	Queue []int `json:"queue,omitempty"`
@@ -73,6 +71,8 @@ type turn struct {
 	Pauses   map[int]*pause     `json:"pauses,omitempty"`
 	Streams  map[string]*stream `json:"streams,omitempty"`
 	Progress *progress          `json:"progress,omitempty"`
+	// Listed is the run's entry among its person's open runs, once it has one.
+	Listed *openRun `json:"listed,omitempty"`
 
 	// changed is set until the next commit, and stored once the store has any of it.
 	changed, stored   bool

@@ -63,11 +63,7 @@ func (d *definitions) pinned(ctx context.Context, run *engine.Run) (*workflows.D
 	if cached, ok := d.cached(run.Version); ok {
 		return cached.Definition, nil
 	}
-	data, err := d.records.Get(ctx, definitionKey(run.Version))
-	if err != nil {
-		return nil, fmt.Errorf("reading the workflow %q: %w", run.Workflow, err)
-	}
-	stored, err := decode[storedDefinition](data)
+	stored, err := get[storedDefinition](ctx, d.records, definitionKey(run.Version))
 	if err != nil {
 		return nil, fmt.Errorf("reading the workflow %q: %w", run.Workflow, err)
 	}

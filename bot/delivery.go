@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/compose"
 )
 
 const deliveryTime = 30 * time.Second
@@ -30,8 +31,14 @@ func (d delivery) deliver(ctx context.Context) (card, error) {
 	ctx, cancel := context.WithTimeout(ctx, deliveryTime)
 	defer cancel()
 	p := d.parcel
+	switch p.Op {
+	case opFile:
+		return card{}, d.bot.file(ctx, p.Request)
+	case opForward:
+		return card{}, d.bot.accept(ctx, *p.Start, d.key)
+	}
 	place := cmp.Or(d.card.Place, p.To)
-	if p.Op == opWhisper {
+	if p.Op == opWhisper || p.Op == opHome {
 		place = p.Origin.Place
 	}
 	platform := d.bot.platforms[place.Platform]
@@ -47,6 +54,12 @@ func (d delivery) deliver(ctx context.Context) (card, error) {
 		return d.post(ctx, platform)
 	case opWhisper:
 		return card{}, platform.Whisper(ctx, *p.Origin, p.Message.Text)
+	case opHome:
+		page, err := d.bot.approvalsPage(ctx, *p.Origin, compose.Control{Verb: compose.ListAll})
+		if err != nil {
+			return card{}, err
+		}
+		return card{}, platform.Show(ctx, *p.Origin, page)
 	case opRemove:
 		if err := d.bot.spend(ctx, limits.Removals, d.cardKey, lastCall); err != nil {
 			return card{}, err

@@ -60,15 +60,15 @@ func (w *worker) outboxIdle() (idle bool, until time.Time) {
 // dispatch starts the next delivery in each lane that is free.
 func (w *worker) dispatch() {
 	if w.posting == nil {
-		w.launch(&w.posting, cmp.Or(w.nextPost(), w.frame))
+		w.occupy(&w.posting, cmp.Or(w.nextPost(), w.frame))
 		w.frame = nil
 	}
 	if w.tidying == nil {
-		w.launch(&w.tidying, w.nextTidying())
+		w.occupy(&w.tidying, w.nextTidying())
 	}
 }
 
-func (w *worker) launch(lane **parcel, p *parcel) {
+func (w *worker) occupy(lane **parcel, p *parcel) {
 	if p == nil {
 		return
 	}
@@ -125,6 +125,7 @@ func (w *worker) settle(p *parcel, posted card, err error) {
 	case err == nil:
 		if w.discard(p); p.Op == opPost && p.Card == p.Number {
 			set(&w.Cards, p.Card, posted)
+			w.forward(p, posted)
 		}
 	case errors.Is(err, chat.ErrTooLong) && w.halve(p):
 	case errors.Is(err, chat.ErrTooLong), errors.Is(err, chat.ErrRefused), errors.Is(err, chat.ErrNoSuchUser), p.hopeless(busy):
@@ -145,6 +146,8 @@ func (p *parcel) hopeless(busy *chat.BusyError) bool {
 		return time.Since(p.Queued)+busy.RetryAfter > finishPatience
 	case p.Op == opFinish:
 		return p.failures+1 >= finishTries
+	case p.Op == opHome:
+		return true
 	case p.Op == opWhisper && busy == nil:
 		// It cannot be looked for, so another try might double it.
 		return true
@@ -186,6 +189,9 @@ func (w *worker) abandon(p *parcel, err error) {
 		if p.User != "" {
 			// Nobody may be left to approve what they have seen only part of.
 			w.discardIf(func(rest *parcel) bool { return rest.Op == opPost && rest.Card == p.Card })
+		}
+		if p.Start != nil {
+			w.whisper(*p.Origin, compose.CannotPost)
 		}
 		if p.Run != "" {
 			w.warn(p.Run, "a message could not be delivered on "+p.To.Platform)

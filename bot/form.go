@@ -65,5 +65,3 @@ func (b *Bot) staleNote(ctx context.Context, id store.Conversation, control comp
 	}
 	return "This request is already closed. " + compose.Ruling(run.Verdict(control.Wait))
 }
-
-func (b *Bot) limits(at chat.Place) chat.Limits { return b.platforms[at.Platform].Limits(at) }

@@ -17,11 +17,7 @@ const maxSpeakers = 200
 // hear decides what a message is: a stop, an answer, a decision, a turn that must
 // wait its time, or none of the bot's business.
 func (w *worker) hear(m *message) {
-	if w.Place == (chat.Place{}) {
-		w.Place, w.Direct = m.Place, m.Direct
-	}
-	if w.platform() == nil {
-		w.giveUp(errNotConnected(w.Place))
+	if !w.settleAt(m) {
 		return
 	}
 	if m.addressed() {
@@ -30,6 +26,11 @@ func (w *worker) hear(m *message) {
 	}
 	asked, question := w.pauseOf(m.User, isQuestion)
 	switch {
+	case w.threadless() && (m.Workflow != "" || w.bot.namesWorkflow(m.Text)):
+		if asked != nil {
+			w.advance(asked, engine.Cancel{})
+		}
+		w.enqueue(m)
 	case m.Workflow != "":
 		w.enqueue(m)
 	case m.Aside && !m.addressed() && (asked == nil || !m.onlyMentions()):
@@ -42,6 +43,22 @@ func (w *worker) hear(m *message) {
 		w.enqueue(m)
 	}
 }
+
+// settleAt gives a new conversation the place of its first message, and reports
+// whether this replica can serve it there.
+func (w *worker) settleAt(m *message) bool {
+	if w.Place == (chat.Place{}) {
+		w.Place, w.Direct = m.Place, m.Direct
+	}
+	if w.platform() == nil {
+		w.giveUp(errNotConnected(w.Place))
+	}
+	return w.platform() != nil
+}
+
+// threadless reports whether the conversation is a whole direct chat. Having no
+// new thread to go to, it starts afresh with each run command.
+func (c *conversation) threadless() bool { return c.Direct && c.Place.Thread == "" }
 
 func isQuestion(wait *engine.Wait) bool { return wait.Question != nil }
 func isApproval(wait *engine.Wait) bool { return wait.Approval != nil }

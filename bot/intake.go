@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,40 +20,35 @@ const intakeTime = 2 * time.Second
 // Hear stores a message for its conversation's worker, unless it plainly is none
 // of the bot's business.
 func (b *Bot) Hear(ctx context.Context, event chat.Event) error {
-	m := &message{Event: event}
+	m := message{Event: event}
 	if !m.addressed() && event.TopLevel {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, intakeTime)
 	defer cancel()
-	if event.Direct && event.TopLevel && event.Place.Thread != "" && !b.namesWorkflow(event.Text) {
-		asking, err := b.store.List(ctx, store.Query{
-			Group: conversationAt(event.Place).Group, Index: askingIndex, Descending: true, Limit: 1,
-		})
+	if event.Direct && event.TopLevel && !b.namesWorkflow(event.Text) {
+		thread, err := b.threadAwaiting(ctx, event)
 		if err != nil {
 			return fmt.Errorf("looking for a waiting question: %w", err)
 		}
-		if len(asking) > 0 {
-			m.Place.Thread = string(asking[0].Value)
-		}
+		m.Place.Thread = cmp.Or(thread, m.Place.Thread)
 	}
-	return b.accept(ctx, m)
+	return b.accept(ctx, m, event.Keys...)
 }
 
 // Start stores a message that starts the named workflow with the event's text,
 // and with body as its input.body.
 func (b *Bot) Start(ctx context.Context, event chat.Event, workflow string, body *engine.Object) error {
 	event.Mentioned = true
-	return b.accept(ctx, &message{Event: event, Workflow: workflow, Body: body})
+	return b.accept(ctx, message{Event: event, Workflow: workflow, Body: body}, event.Keys...)
 }
 
-func (b *Bot) accept(ctx context.Context, m *message) error {
-	keys := m.Keys
-	m.Keys = nil
+func (b *Bot) accept(ctx context.Context, m message, keys ...string) error {
+	m.ID, m.Keys = cmp.Or(m.ID, keys[0]), nil
 	_, err := b.store.Accept(ctx, store.Mail{
 		To:          conversationAt(m.Place),
 		Keys:        keys,
-		Body:        encode(mail{stamp: current, Message: m}),
+		Body:        encode(mail{stamp: current, Message: &m}),
 		OnlyIfKnown: !m.addressed(),
 	})
 	if err != nil {
@@ -73,16 +69,18 @@ func (b *Bot) namesWorkflow(text string) bool {
 	return !errors.Is(err, workflows.ErrUnknown)
 }
 
-// Click opens a form at once, and stores any other click for its run's worker.
+// Click shows a form or a page at once, and stores any other click for its run's worker.
 func (b *Bot) Click(ctx context.Context, click chat.Click) chat.Response {
-	control, ours := compose.ParseControl(click.Action)
-	id, known := parseRunID(control.Run)
-	if !ours || !known {
-		return chat.Response{}
-	}
 	ctx, cancel := context.WithTimeout(ctx, intakeTime)
 	defer cancel()
-	if control.Verb.OpensForm() {
+	control, ours := compose.ParseControl(click.Action)
+	id, known := parseRunID(control.Run)
+	switch {
+	case ours && control.Verb.Browses():
+		return b.browse(ctx, click.Origin, control)
+	case !ours || !known:
+		return chat.Response{}
+	case control.Verb.OpensForm():
 		return b.openForm(ctx, id, control, click.Origin)
 	}
 	acceptance, err := b.store.Accept(ctx, store.Mail{

@@ -53,10 +53,6 @@ func archiveKey(id store.Conversation, run string) store.Key {
 
 func definitionKey(version string) store.Key { return store.Key{Group: "definitions", Name: version} }
 
-// askingIndex lists the threads of a direct chat in which a question waits, in the
-// order in which they were asked.
-const askingIndex = "asking"
-
 // postKey is the mark by which a post is recognised, on any platform.
 func postKey(id store.Conversation, born int64, parcel int) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d %d", threadID(id), born, parcel))

@@ -29,6 +29,13 @@ type parcel struct {
 	Card int `json:"card,omitempty"`
 	// Origin is the click that the parcel answers.
 	Origin *chat.Origin `json:"origin,omitempty"`
+	// Remind makes a summon remind those who have the request already.
+	Remind bool `json:"remind,omitempty"`
+	// Request is what a file parcel files.
+	Request *request `json:"request,omitempty"`
+	// Start is the message for the thread that a post opens, and that a forward
+	// then takes there.
+	Start *message `json:"start,omitempty"`
 
 	// doubtful is set for a post that may have arrived already.
 	doubtful  bool
@@ -45,6 +52,10 @@ const (
 	opFinish   op = "finish"
 	opSummon   op = "summon"
 	opAnnounce op = "announce"
+	opFile     op = "file"
+	opForward  op = "forward"
+	// opHome draws a person's home page again.
+	opHome op = "home"
 	// opFrame is an edit in the middle of a stream, and is never stored.
 	opFrame op = "frame"
 )
@@ -117,11 +128,9 @@ func (w *worker) tell(text string) { w.post("", compose.Plain("", text)) }
 
 func (w *worker) postPages(envelope parcel, message chat.Message) (card int) {
 	envelope.Op, envelope.Card = opPost, w.next()
-	platform := w.bot.platforms[envelope.To.Platform]
-	if platform == nil {
-		return envelope.Card
+	if w.bot.platforms[envelope.To.Platform] != nil {
+		w.insertPages(len(w.Outbox), envelope, envelope.Card, w.bot.surface(envelope.To).Pages(message))
 	}
-	w.insertPages(len(w.Outbox), envelope, envelope.Card, compose.Pages(message, platform.Fits))
 	return envelope.Card
 }
 
@@ -148,11 +157,16 @@ func (c *conversation) cancelPosts(card int) {
 // redraw replaces a card's content, through the click if that was on this card.
 func (c *conversation) redraw(card int, message chat.Message, clicked *chat.Origin) {
 	p := &parcel{Op: opRedraw, Card: card, Message: message}
-	if posted := c.Cards[card]; clicked != nil && clicked.Token != "" &&
-		clicked.Message == posted.ID && clicked.Place.Channel == posted.Place.Channel {
+	if clicked != nil && clicked.Token != "" && c.isAt(card, *clicked) {
 		p.Origin = clicked
 	}
 	c.change(p)
+}
+
+// isAt reports whether a card is the message that was clicked.
+func (c *conversation) isAt(card int, clicked chat.Origin) bool {
+	posted, ok := c.Cards[card]
+	return ok && posted.ID == clicked.Message && posted.Place.Channel == clicked.Place.Channel
 }
 
 func (c *conversation) remove(card int) { c.change(&parcel{Op: opRemove, Card: card}) }

@@ -1,12 +1,10 @@
 package bot
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/bobbin/bobbin/bot/internal/compose"
 	"github.com/bobbin/bobbin/engine"
-	"github.com/bobbin/bobbin/store"
 )
 
 // pause is how a question or an approval is shown.
@@ -56,27 +54,5 @@ func (w *worker) closePause(t *turn, closed engine.Close) {
 // closeQuestion draws from what is stored, never from what a click echoes.
 func (w *worker) closeQuestion(t *turn, wait *engine.Wait, p *pause, note string) {
 	asked := compose.Question(t.Run, wait, p.Problem, w.bot.limits(w.Place))
-	w.redraw(p.Card, compose.Closed(compose.LastPage(asked, w.platform()), note), w.clicked)
-}
-
-// indexAsking keeps a direct chat's thread in the askingIndex for as long as a
-// question waits in it, so that an answer typed outside the thread finds it.
-func (w *worker) indexAsking() {
-	if !w.Direct || w.Place.Thread == "" {
-		return
-	}
-	name := ""
-	if t := w.findTurn(func(t *turn) bool { return t.Run.FindWait(isQuestion) != nil }); t != nil {
-		name = fmt.Sprintf("%020d/%s", t.Pauses[t.Run.FindWait(isQuestion).ID].Opened.UnixNano(), w.Place.Thread)
-	}
-	if name == w.Asking {
-		return
-	}
-	key := func(name string) store.Key { return store.Key{Group: w.id.Group, Index: askingIndex, Name: name} }
-	if w.Asking != "" {
-		w.pending.Records = append(w.pending.Records, store.Record{Key: key(w.Asking)})
-	}
-	if w.Asking = name; name != "" {
-		w.pending.Records = append(w.pending.Records, store.Record{Key: key(name), Value: []byte(w.Place.Thread), TTL: conversationLifetime})
-	}
+	w.redraw(p.Card, compose.Closed(w.bot.surface(w.Place).LastPage(asked), note), w.clicked)
 }

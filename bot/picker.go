@@ -13,6 +13,7 @@ import (
 type picker struct {
 	ID        int         `json:"id"`
 	User      chat.UserID `json:"user"`
+	Message   string      `json:"message"`
 	Text      string      `json:"text,omitempty"`
 	Workflows []string    `json:"workflows"`
 	Card      int         `json:"card"`
@@ -22,13 +23,13 @@ type picker struct {
 // serial, because each starts after its conversation.
 func (w *worker) pickerRun() string { return runID(w.id, w.Born-1) }
 
-func (w *worker) offerPicker(user chat.UserID, text string, runnable []*workflows.Definition) {
+func (w *worker) offerPicker(m *message, text string, runnable []*workflows.Definition) {
 	if len(runnable) == 0 {
 		w.tell(compose.NoWorkflows)
 		return
 	}
 	runnable = runnable[:min(len(runnable), w.bot.limits(w.Place).MenuOptions)]
-	p := &picker{ID: w.next(), User: user, Text: text, Workflows: workflows.Names(runnable)}
+	p := &picker{ID: w.next(), User: m.User, Message: m.ID, Text: text, Workflows: workflows.Names(runnable)}
 	p.Card = w.post("", compose.Picker(compose.Control{Run: w.pickerRun(), Wait: p.ID}, runnable))
 	w.Pickers = append(w.Pickers, p)
 }
@@ -69,7 +70,7 @@ func (w *worker) pickClicked(control compose.Control, click *chat.Click) {
 func (w *worker) pick(p *picker, position int, clicked *chat.Origin) {
 	name := p.Workflows[position]
 	w.closePicker(p.User, "Chosen: "+name, clicked)
-	w.enqueue(&message{Workflow: name, Event: chat.Event{Place: w.Place, User: p.User, Text: p.Text, Mentioned: true}})
+	w.enqueue(&message{ID: p.Message, Workflow: name, Event: chat.Event{Place: w.Place, User: p.User, Text: p.Text, Mentioned: true}})
 }
 
 // closePicker ends a user's picker, and reports whether they had one.

@@ -2,9 +2,105 @@ package bot
 
 import (
 	"context"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/people"
+	"github.com/bobbin/bobbin/store"
+	"github.com/bobbin/bobbin/workflows"
 )
 
-func (b *Bot) Command(context.Context, chat.Command) chat.Response { return chat.Response{} }
-func (b *Bot) Complete(context.Context, chat.Origin, string) []string { return nil }
+// Command answers /bobbin. Only run and stop change anything, and they do it
+// through a conversation's inbox like any message.
+func (b *Bot) Command(ctx context.Context, command chat.Command) chat.Response {
+	ctx, cancel := context.WithTimeout(ctx, intakeTime)
+	defer cancel()
+	from := command.Origin
+	person, err := b.people.Identify(ctx, from.Place.Platform, from.User, people.Recent)
+	if err != nil {
+		b.log.Warn("looking up a person", "user", from.User, "error", err)
+		return chat.Response{Private: compose.CannotCheck}
+	}
+	verb, _ := cutWord(command.Text)
+	name, text, _ := parseRun(command.Text)
+	switch {
+	case !b.people.Welcome(person):
+		return chat.Response{Private: compose.NotWelcome}
+	case name != "":
+		command.Text = text
+		return chat.Response{Private: b.runCommand(ctx, command, person, name)}
+	case isWord(verb, "list", "run"):
+		surface := b.surface(from.Place)
+		pages := surface.Pages(compose.Listing(b.runnable(ctx, person, from.Place)))
+		return chat.Response{Page: pages[:min(len(pages), surface.PageItems)]}
+	case isWord(verb, "approvals"):
+		return b.browse(ctx, from, compose.Control{Verb: compose.ListAll})
+	case isWord(verb, "stop"):
+		return b.stopCommand(ctx, command)
+	default:
+		return chat.Response{Private: compose.SlashHelp}
+	}
+}
+
+// Complete suggests workflows, those that begin with the typed text first.
+func (b *Bot) Complete(ctx context.Context, from chat.Origin, typed string) []string {
+	ctx, cancel := context.WithTimeout(ctx, intakeTime)
+	defer cancel()
+	person, err := b.people.Identify(ctx, from.Place.Platform, from.User, people.Recent)
+	if err != nil {
+		return nil
+	}
+	var beginning, inside []string
+	for _, name := range workflows.Names(b.runnable(ctx, person, from.Place)) {
+		if at := strings.Index(strings.ToLower(name), strings.ToLower(strings.TrimSpace(typed))); at == 0 {
+			beginning = append(beginning, name)
+		} else if at > 0 {
+			inside = append(inside, name)
+		}
+	}
+	return append(beginning, inside...)
+}
+
+// runCommand stores the start of a run, and returns what to tell the person.
+func (b *Bot) runCommand(ctx context.Context, command chat.Command, person people.Person, name string) string {
+	from := command.Origin
+	definition, refusal, _ := b.admit(ctx, person, name, from.Place)
+	if definition == nil {
+		return refusal
+	}
+	start := message{ID: command.Key, Workflow: definition.Name, Event: chat.Event{
+		Place: from.Place, User: from.User, Sent: time.Now(), Text: command.Text, Mentioned: true, Direct: command.Direct,
+	}}
+	body := mail{stamp: current, Message: &start}
+	if command.TopLevel {
+		body = mail{stamp: current, Launch: &launch{Start: start, From: from, Opener: compose.Opener(person.User, definition.Name, command.Text)}}
+	}
+	if _, err := b.store.Accept(ctx, store.Mail{To: conversationAt(from.Place), Keys: []string{command.Key}, Body: encode(body)}); err != nil {
+		b.log.Error("storing a command", "error", err)
+		return compose.TryAgain
+	}
+	return compose.Starting(definition.Name)
+}
+
+// stopCommand presses Stop on the person's newest run in the thread or, from outside
+// any thread, in the channel.
+func (b *Bot) stopCommand(ctx context.Context, command chat.Command) chat.Response {
+	from := command.Origin
+	runs, err := b.openRuns(ctx, from.Place, from.User)
+	if err != nil {
+		b.log.Error("looking for a run to stop", "error", err)
+		return chat.Response{Private: compose.TryAgain}
+	}
+	newest := slices.IndexFunc(runs, func(run *openRun) bool { return command.TopLevel || run.Thread == from.Place.Thread })
+	if newest < 0 {
+		return chat.Response{Private: compose.NothingToStop}
+	}
+	stop := compose.Control{Verb: compose.Stop, Run: runs[newest].Run}
+	if response := b.Click(ctx, chat.Click{Key: command.Key, Origin: from, Action: stop.Action()}); response.Private != "" {
+		return response
+	}
+	return chat.Response{Private: compose.Stopping}
+}

@@ -17,6 +17,12 @@ import (
 func (w *worker) takeTurn(m *message) {
 	ctx, cancel := context.WithTimeout(w.ctx, lookupTime)
 	defer cancel()
+	if allowed, tell := w.allowTurn(m); !allowed {
+		if tell {
+			w.tell(compose.TooManyTurns)
+		}
+		return
+	}
 	if err := w.route(ctx, m); err != nil {
 		w.bot.log.Warn("looking up a person", "thread", threadID(w.id), "user", m.User, "error", err)
 		w.tell(compose.CannotCheck)
@@ -43,7 +49,7 @@ func (w *worker) route(ctx context.Context, m *message) error {
 	case m.Workflow != "":
 		name = m.Workflow
 	case isWord(text, "help"):
-		w.post("", compose.Help(w.runnable(ctx, person)))
+		w.post("", compose.Help(w.bot.runnable(ctx, person, w.Place)))
 		return nil
 	case isRun:
 		text = rest
@@ -51,10 +57,33 @@ func (w *worker) route(ctx context.Context, m *message) error {
 		name = cmp.Or(w.continuing(), w.bot.config.Routes[w.Place.Channel], w.bot.config.DefaultWorkflow)
 	}
 	if name == "" {
-		w.offerPicker(m.User, text, w.runnable(ctx, person))
+		w.offerPicker(m, text, w.bot.runnable(ctx, person, w.Place))
 		return nil
 	}
-	return w.start(ctx, person, name, engine.Request{Message: text, Body: m.Body})
+	definition, refusal, err := w.bot.admit(ctx, person, name, w.Place)
+	if definition == nil {
+		if err == nil {
+			w.tell(refusal)
+		}
+		return err
+	}
+	if w.threadless() && (isRun || m.Workflow != "") {
+		w.startAfresh()
+	}
+	if err := w.begin(definition, engine.Request{Message: text, Body: m.Body, User: person.User}); err != nil {
+		w.giveUp(err)
+	}
+	return nil
+}
+
+// startAfresh forgets the history, and the variables unless a waiting run needs them.
+func (c *conversation) startAfresh() {
+	c.history = nil
+	c.write(historyField, nil)
+	if len(c.turns) == 0 {
+		c.vars = &engine.Object{}
+		c.write(varsField, nil)
+	}
 }
 
 // continuing is the workflow that the thread has been using, unless it is gone.
@@ -63,39 +92,6 @@ func (w *worker) continuing() string {
 		return ""
 	}
 	return w.Workflow
-}
-
-// runnable lists the workflows that a person is known to be allowed here.
-func (w *worker) runnable(ctx context.Context, person people.Person) []*workflows.Definition {
-	var runnable []*workflows.Definition
-	for _, definition := range w.bot.config.Catalog.List() {
-		if admitted, _ := w.bot.people.Admits(ctx, person, definition.Access, w.Place.Channel); admitted {
-			runnable = append(runnable, definition)
-		}
-	}
-	return runnable
-}
-
-func (w *worker) start(ctx context.Context, person people.Person, name string, request engine.Request) error {
-	definition, err := w.bot.config.Catalog.Get(name)
-	if errors.Is(err, workflows.ErrBroken) {
-		w.tell(compose.BrokenWorkflow(name))
-		return nil
-	} else if err != nil {
-		w.tell(compose.UnknownWorkflow(name, w.runnable(ctx, person)))
-		return nil
-	}
-	admitted, err := w.bot.people.Admits(ctx, person, definition.Access, w.Place.Channel)
-	switch {
-	case admitted:
-		request.User = person.User
-		if err := w.begin(definition, request); err != nil {
-			w.giveUp(err)
-		}
-	case err == nil:
-		w.tell(compose.NoAccess)
-	}
-	return err
 }
 
 func (w *worker) begin(definition *workflows.Definition, request engine.Request) (err error) {

@@ -28,7 +28,7 @@ type piece struct {
 }
 
 func (w *worker) layoutOf(t *turn, step string) compose.Stream {
-	return compose.Stream{Run: t.Run, Step: step, Layout: w.platform(), Limits: w.bot.limits(w.Place)}
+	return compose.Stream{Surface: w.bot.surface(w.Place), Run: t.Run, Step: step}
 }
 
 // showStreams shows the newest text of the task that has waited longest, when its
@@ -60,7 +60,7 @@ func (w *worker) showStream(job *task) {
 		return
 	}
 	// Frames slow down, so that a long reply leaves the budget to others.
-	job.nextFrame = time.Now().Add(layout.Limits.FrameGap * time.Duration(min(1+job.frames/10, 4)))
+	job.nextFrame = time.Now().Add(layout.FrameGap * time.Duration(min(1+job.frames/10, 4)))
 	job.frames++
 
 	if t.Streams[layout.Step] == nil {
@@ -78,14 +78,14 @@ func (w *worker) showStream(job *task) {
 func (w *worker) growPiece(t *turn, layout compose.Stream, position int, text string) {
 	s, frame := t.Streams[layout.Step], layout.Frame(position, text)
 	if position == len(s.Pieces) {
-		if card := w.Counter + 1; w.bot.reserve(w.ctx, layout.Limits.Edits, w.keyOf(card)) {
+		if card := w.Counter + 1; w.bot.reserve(w.ctx, layout.Edits, w.keyOf(card)) {
 			s.Pieces, t.changed = append(s.Pieces, &piece{Card: w.postPiece(t, frame), Open: text}), true
 		}
 		return
 	}
 	p := s.Pieces[position]
 	if p.Open == "" {
-		if !w.bot.reserve(w.ctx, layout.Limits.Edits, w.keyOf(p.Card)) {
+		if !w.bot.reserve(w.ctx, layout.Edits, w.keyOf(p.Card)) {
 			return
 		}
 		p.Open, t.changed = text, true
@@ -138,7 +138,7 @@ func (w *worker) completeStream(t *turn, step, text string) {
 	// An earlier attempt may have written more.
 	for _, extra := range t.Streams[step].Pieces[len(texts):] {
 		if extra.Open != "" {
-			w.bot.unreserve(w.ctx, layout.Limits.Edits, w.keyOf(extra.Card))
+			w.bot.unreserve(w.ctx, layout.Edits, w.keyOf(extra.Card))
 		}
 		w.remove(extra.Card)
 	}

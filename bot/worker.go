@@ -124,6 +124,8 @@ func (w *worker) receive(inbox [][]byte) {
 			w.hear(m.Message)
 		case m.Click != nil:
 			w.click(m.Click)
+		case m.Launch != nil:
+			w.openThread(m.Launch)
 		case m.Alarm != nil:
 			w.ring(*m.Alarm)
 		}
@@ -143,8 +145,8 @@ func (w *worker) review() {
 	w.showStreams()
 	for _, t := range w.turns {
 		w.showProgress(t)
+		w.listRun(t)
 	}
-	w.indexAsking()
 }
 
 // wakeAt has review called again by the given time.

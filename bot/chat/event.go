@@ -44,7 +44,7 @@ type Event struct {
 	Place Place `json:"place"`
 	// Keys identify the message within its channel. Two deliveries of one message
 	// share at least one.
-	Keys []string  `json:"keys"`
+	Keys []string  `json:"keys,omitempty"`
 	User UserID    `json:"user"`
 	Sent time.Time `json:"sent"`
 	// Text is what was typed, without the platform's encoding, outer space or the

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/bobbin/bobbin/bot/chat"
@@ -44,6 +43,8 @@ type Group struct {
 type Person struct {
 	engine.User
 	Standing chat.Standing
+	// groupsInProfile is set where the platform tells a user's groups with their profile.
+	groupsInProfile bool
 }
 
 // Identity is a person's email where it is known, and otherwise their account.
@@ -64,8 +65,10 @@ type Directory struct {
 	byAccount map[account]*Entry
 
 	profiles *cache[account, chat.Profile]
-	emails   *cache[account, chat.UserID]
-	groups   *cache[Group, []chat.UserID]
+	// groupProfiles are the same profiles, kept only as long as groups are.
+	groupProfiles *cache[account, chat.Profile]
+	emails        *cache[account, chat.UserID]
+	groups        *cache[Group, []chat.UserID]
 }
 
 // account is a name on a platform: a user's id, or an address to look up.
@@ -73,12 +76,13 @@ type account struct{ platform, name string }
 
 // NewDirectory joins settings with the platforms, which are keyed by name.
 func NewDirectory(settings Settings, platforms map[string]chat.Directory) *Directory {
+	profile := func(ctx context.Context, a account) (chat.Profile, error) {
+		return platforms[a.platform].Profile(ctx, chat.UserID(a.name))
+	}
 	d := &Directory{
 		settings: settings, platforms: platforms,
 		byEmail: map[string]*Entry{}, byAccount: map[account]*Entry{},
-		profiles: newCache(profilePolicy, func(ctx context.Context, a account) (chat.Profile, error) {
-			return platforms[a.platform].Profile(ctx, chat.UserID(a.name))
-		}),
+		profiles: newCache(profilePolicy, profile), groupProfiles: newCache(groupPolicy, profile),
 		emails: newCache(profilePolicy, func(ctx context.Context, a account) (chat.UserID, error) {
 			return platforms[a.platform].UserByEmail(ctx, a.name)
 		}),
@@ -109,6 +113,7 @@ func (d *Directory) Identify(ctx context.Context, platform string, id chat.UserI
 		return person, err
 	}
 	person.Name, person.Standing = cmp.Or(profile.Name, string(id)), profile.Standing
+	person.groupsInProfile = profile.Groups != nil
 	// Another organisation vouches for its own people's addresses.
 	if profile.Standing != chat.Outsider {
 		person.Email = strings.ToLower(profile.Email)
@@ -122,75 +127,6 @@ func (d *Directory) Identify(ctx context.Context, platform string, id chat.UserI
 // entry returns what the settings say of a person, which may be nothing.
 func (d *Directory) entry(user engine.User) *Entry {
 	return cmp.Or(d.byAccount[account{user.Platform, user.ID}], d.byEmail[user.Email], &Entry{})
-}
-
-// Welcome reports whether a person may use the bot at all.
-func (d *Directory) Welcome(person Person) bool {
-	return person.Standing == chat.Member ||
-		person.Standing == chat.Guest && d.settings.AllowGuests ||
-		person.Standing == chat.Outsider && d.settings.AllowOutsiders
-}
-
-// Admits reports whether a person may use a workflow in a channel.
-func (d *Directory) Admits(ctx context.Context, person Person, access engine.Access, channel string) (bool, error) {
-	switch {
-	case !d.Welcome(person), len(access.Channels) > 0 && !slices.Contains(access.Channels, channel):
-		return false, nil
-	case access.Empty(), slices.Contains(access.Members, person.Email):
-		return true, nil
-	default:
-		return d.Among(ctx, person, access.Audience, Recent)
-	}
-}
-
-// Among reports whether a person is a member whom the audience names. An error
-// means that they may be, but that it could not be found out.
-func (d *Directory) Among(ctx context.Context, person Person, audience engine.Audience, age Age) (bool, error) {
-	if person.Standing != chat.Member {
-		return false, nil
-	}
-	entry := d.entry(person.User)
-	if slices.Contains(audience.Members, person.Email) || slices.ContainsFunc(audience.Roles, entry.holds) {
-		return true, nil
-	}
-	var failed error
-	for _, group := range d.groupsOf(audience) {
-		in, err := d.inGroup(ctx, person, group, age)
-		if in {
-			return true, nil
-		}
-		failed = errors.Join(failed, err)
-	}
-	return false, failed
-}
-
-func (e *Entry) holds(role string) bool {
-	return role == engine.Viewer || slices.Contains(e.Roles, role)
-}
-
-// groupsOf lists the groups behind an audience's roles, on the platforms in use.
-func (d *Directory) groupsOf(audience engine.Audience) []Group {
-	var groups []Group
-	for _, role := range audience.Roles {
-		for _, group := range d.settings.Groups[role] {
-			if d.platforms[group.Platform] != nil {
-				groups = append(groups, group)
-			}
-		}
-	}
-	return groups
-}
-
-// inGroup also counts the person's account on the group's platform, if that is another.
-func (d *Directory) inGroup(ctx context.Context, person Person, group Group, age Age) (bool, error) {
-	if group.Platform != person.Platform {
-		var err error
-		if person, err = d.accountOn(ctx, group.Platform, person.Email, age); person.Standing != chat.Member {
-			return false, err
-		}
-	}
-	members, err := d.groups.get(ctx, group, age)
-	return slices.Contains(members, chat.UserID(person.ID)), err
 }
 
 // accountOn finds the account of the person with an address. Without one, the

@@ -20,6 +20,8 @@ type Roster struct {
 	Missing []string
 	// Err joins the lookups that failed, each of which may hide someone.
 	Err error
+	// Retry is set when one of those might succeed later.
+	Retry bool
 }
 
 // Reach finds the members whom an audience names, preferring their accounts on one
@@ -99,4 +101,7 @@ func (s *search) add(ctx context.Context, user engine.User) {
 	}
 }
 
-func (s *search) note(err error) { s.Err = errors.Join(s.Err, err) }
+func (s *search) note(err error) {
+	s.Err = errors.Join(s.Err, err)
+	s.Retry = s.Retry || err != nil && !errors.Is(err, chat.ErrRefused)
+}

@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,24 +42,29 @@ func Approval(run *engine.Run, wait *engine.Wait) chat.Message {
 	return message
 }
 
+const asApproved = "As approved"
+
 // Settled returns the last page of a request as it stands once the request is over.
 // The verdict is nil if the run ended first.
-func Settled(page chat.Message, verdict *engine.Verdict, layout chat.Layout) chat.Message {
-	note := Ruling(verdict)
-	if verdict != nil && verdict.Reason != "" {
-		note += " Reason: " + verdict.Reason
-	}
-	page = Closed(page, note)
+func (s Surface) Settled(page chat.Message, verdict *engine.Verdict) chat.Message {
+	page = Closed(page, rulingWithReason(verdict))
 	page.Text = ""
 	if verdict == nil || verdict.Edit == nil || strings.TrimSpace(*verdict.Edit) == "" {
 		return page
 	}
 	withEdit := page
-	withEdit.Quotes = append(slices.Clip(page.Quotes), chat.Quote{Title: "As approved", Text: *verdict.Edit})
-	if layout.Fits(withEdit) {
+	withEdit.Quotes = append(slices.Clip(page.Quotes), chat.Quote{Title: asApproved, Text: *verdict.Edit})
+	if s.Fits(withEdit) {
 		return withEdit
 	}
 	return page
+}
+
+func rulingWithReason(verdict *engine.Verdict) string {
+	if verdict == nil || verdict.Reason == "" {
+		return Ruling(verdict)
+	}
+	return Ruling(verdict) + " Reason: " + verdict.Reason
 }
 
 // Ruling says who decided and when. The verdict is nil if the run ended first.
@@ -77,6 +83,21 @@ func Ruling(verdict *engine.Verdict) string {
 	}
 }
 
+// Reminder tells an approver that a request still waits.
+func Reminder(run *engine.Run, wait *engine.Wait) chat.Message {
+	message := brief(run, wait)
+	message.Text = "**Reminder:** this request still waits for your decision."
+	return message
+}
+
+// brief stands for a request by its first words. Nothing can be approved from it.
+func brief(run *engine.Run, wait *engine.Wait) chat.Message {
+	message := Approval(run, wait)
+	message.Text, message.Quotes = "", []chat.Quote{{Text: cmp.Or(clip(wait.Approval.Message, 200), "…")}}
+	message.Buttons = []chat.Button{Control{Verb: Open, Run: run.ID, Wait: wait.ID}.button("Open", "")}
+	return message
+}
+
 // Waiting tells a thread who has been asked to decide, and who could not be reached.
 func Waiting(run *engine.Run, wait *engine.Wait, reached, unreached []string) chat.Message {
 	var text string
@@ -88,7 +109,7 @@ func Waiting(run *engine.Run, wait *engine.Wait, reached, unreached []string) ch
 	case len(reached) > 0:
 		text = "Waiting for approval from " + names(reached, "or") + "."
 	default:
-		text = "This needs an approval, but nobody could be reached to give it."
+		text = "This needs an approval, but nobody could be reached to give it. An approver can find it with /bobbin approvals."
 	}
 	if len(unreached) > 0 {
 		text += " I could not reach " + names(unreached, "and") + "."

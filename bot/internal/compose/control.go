@@ -40,10 +40,22 @@ const (
 	Rejected Verb = "rejected"
 
 	Stop Verb = "stop"
+
+	// Open shows one request whole. The other three show the approvals page: its
+	// beginning, or one of its lists from the control's option on.
+	Open        Verb = "open"
+	ListAll     Verb = "approvals"
+	ListWaiting Verb = "waiting"
+	ListDecided Verb = "decided"
 )
 
 // OpensForm reports whether the verb only shows a form, and so changes nothing.
 func (v Verb) OpensForm() bool { return v == Write || v == Edit || v == Reject }
+
+// Browses reports whether the verb only moves about the approvals page.
+func (v Verb) Browses() bool {
+	return v == Open || v == ListAll || v == ListWaiting || v == ListDecided
+}
 
 // With returns the control for the same pause under another verb.
 func (c Control) With(verb Verb) Control {

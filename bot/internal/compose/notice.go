@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -27,7 +28,18 @@ const (
 	Stopped       = "Stopped."
 	AskedAgain    = "Asked again below."
 	NothingToStop = "Nothing of yours is running here."
-	QueueFull     = "Too many messages are waiting in this thread, so I have not taken that one, and will take no more until I catch up. Please send them again then."
+	Stopping      = "Stopping it."
+	CannotPost    = "I cannot post in this channel. Invite me to it, and try again."
+	CannotList    = "I could not read the requests just now. Please try again."
+	NotListed     = "This request is not there, or is not yours to see."
+	TooLongToShow = "This request is too long to show here. Approvers have all of it in a direct message."
+	TooManyTurns  = "You have started a great many runs here in the last few minutes, so I am leaving your messages for a while. Please try again a little later."
+	SlashHelp     = `/bobbin run NAME [text] starts a workflow.
+/bobbin list shows the workflows that you may run here.
+/bobbin approvals shows the requests that concern you.
+/bobbin stop cancels your newest run here.
+You can also mention me, or send me a direct message.`
+	QueueFull = "Too many messages are waiting in this thread, so I have not taken that one, and will take no more until I catch up. Please send them again then."
 )
 
 // Plain is a message of text that is shown as it is.
@@ -62,6 +74,26 @@ func Help(runnable []*workflows.Definition) chat.Message {
 	}
 	return chat.Message{Text: "You can run:\n\n" + catalog(runnable) +
 		"\nSay `run NAME`, with any text after it, to start one, and `stop` to cancel it."}
+}
+
+// Listing is Help as plain text, for a page.
+func Listing(runnable []*workflows.Definition) chat.Message {
+	lines := []string{}
+	for _, definition := range runnable {
+		lines = append(lines, strings.TrimSuffix(definition.Name+": "+clip(definition.Summary(), 150), ": "))
+	}
+	return Plain("Workflows", cmp.Or(strings.Join(lines, "\n"), NoWorkflows))
+}
+
+// Starting acknowledges a command that starts a run.
+func Starting(workflow string) string { return "Starting " + clip(workflow, maxName) + "." }
+
+// Opener is the message from which the thread of a command's run starts.
+func Opener(user engine.User, workflow, text string) chat.Message {
+	if text != "" {
+		return Plain("", fmt.Sprintf("%s started %s: %s", name(user), clip(workflow, maxName), clip(text, 300)))
+	}
+	return Plain("", fmt.Sprintf("%s started %s.", name(user), clip(workflow, maxName)))
 }
 
 // Picker asks which workflow should take a message.

@@ -11,9 +11,33 @@ import (
 // closingRoom stands for the notes that replace a message's controls in the end.
 var closingRoom = strings.Repeat("·", maxClosing)
 
+// Surface is the shape of the place that a message is for.
+type Surface struct {
+	chat.Layout
+	chat.Limits
+}
+
+// SurfaceAt returns the surface of a place on a platform.
+func SurfaceAt(layout chat.Layout, at chat.Place) Surface {
+	return Surface{Layout: layout, Limits: layout.Limits(at)}
+}
+
+// readable rewrites the Markdown that the surface cannot show.
+func (s Surface) readable(text string) string {
+	if s.NoTables {
+		return markdown.WithoutTables(text)
+	}
+	return text
+}
+
 // Pages cuts a message into as many as it takes for each to fit. The first has the
 // label, and the last has the notes and the controls.
-func Pages(message chat.Message, fits func(chat.Message) bool) []chat.Message {
+func (s Surface) Pages(message chat.Message) []chat.Message {
+	message.Text = s.readable(message.Text)
+	return paginate(message, s.Fits)
+}
+
+func paginate(message chat.Message, fits func(chat.Message) bool) []chat.Message {
 	if message.Menu != nil || len(message.Buttons) > 0 {
 		exactly := fits
 		fits = func(m chat.Message) bool {
@@ -70,23 +94,25 @@ func appendQuote(pages []chat.Message, quote chat.Quote, fits func(chat.Message)
 // nothing for one so short that its length cannot have been the trouble.
 func Halve(message chat.Message) []chat.Message {
 	const shortest = 200
-	size := func(m chat.Message) int {
-		total := len(m.Text)
-		for _, quote := range m.Quotes {
-			total += len(quote.Text)
-		}
-		return total
-	}
 	if size(message) < shortest {
 		return nil
 	}
 	most := size(message) * 2 / 3
-	return Pages(message, func(m chat.Message) bool { return size(m) <= most })
+	return paginate(message, func(m chat.Message) bool { return size(m) <= most })
+}
+
+// size counts the bytes of a message's text and quotes.
+func size(message chat.Message) int {
+	total := len(message.Text)
+	for _, quote := range message.Quotes {
+		total += len(quote.Text)
+	}
+	return total
 }
 
 // LastPage returns the page of a message that carries its controls.
-func LastPage(message chat.Message, layout chat.Layout) chat.Message {
-	pages := Pages(message, layout.Fits)
+func (s Surface) LastPage(message chat.Message) chat.Message {
+	pages := s.Pages(message)
 	return pages[len(pages)-1]
 }
 

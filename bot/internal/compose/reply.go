@@ -9,20 +9,19 @@ import (
 // Stream lays out one step's reply while it is written, in pieces that stay the
 // same from one frame to the next.
 type Stream struct {
-	Run    *engine.Run
-	Step   string
-	Layout chat.Layout
-	Limits chat.Limits
+	Surface
+	Run  *engine.Run
+	Step string
 }
 
 const cutOff = "This reply was not finished."
 
 // Pieces cuts the text so that each piece fits in any of its forms.
 func (s Stream) Pieces(text string) []string {
-	return markdown.Split(text, func(piece string) bool {
+	return markdown.Split(s.readable(text), func(piece string) bool {
 		roomiest := s.Whole(0, piece)
 		roomiest.Notes, roomiest.Buttons = []string{cutOff}, stopButton(s.Run)
-		return s.Layout.Fits(roomiest)
+		return s.Fits(roomiest)
 	})
 }
 
@@ -49,11 +48,11 @@ func (s Stream) CutOff(position int, piece string) chat.Message {
 }
 
 func (s Stream) healed(message chat.Message) chat.Message {
-	if s.Limits.RawMarkdown {
+	if s.RawMarkdown {
 		return message
 	}
 	healed := message
-	if healed.Text = markdown.Heal(message.Text); healed.Text != "" && s.Layout.Fits(healed) {
+	if healed.Text = markdown.Heal(message.Text); healed.Text != "" && s.Fits(healed) {
 		return healed
 	}
 	return message

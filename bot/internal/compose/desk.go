@@ -1,0 +1,89 @@
+package compose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// Heading opens one of the two lists of the approvals page.
+type Heading struct {
+	List Verb
+	// The page shows the requests From up to To, counted from 0, of Total.
+	From, To, Total int
+	// ToDecide counts those that the reader can decide.
+	ToDecide int
+}
+
+// Message lays the heading out, with the buttons that lead on and back.
+func (h Heading) Message() chat.Message {
+	title, none := fmt.Sprintf("Waiting (%d)", h.ToDecide), "Nothing waits for your decision."
+	if h.List == ListDecided {
+		title, none = "Decided", "Nothing in the last 30 days."
+	}
+	message := Plain("", title)
+	if h.Total == 0 || h.List == ListWaiting && h.ToDecide == 0 {
+		message.Notes = []string{none}
+	}
+	if h.To-h.From < h.Total {
+		message.Notes = append(message.Notes, fmt.Sprintf("Showing %d of %d.", h.To-h.From, h.Total))
+	}
+	if h.From > 0 {
+		message.Buttons = append(message.Buttons, backButton)
+	}
+	if h.To < h.Total {
+		message.Buttons = append(message.Buttons, Control{Verb: h.List, Option: h.To}.button("More", ""))
+	}
+	return message
+}
+
+var backButton = Control{Verb: ListAll}.button("All approvals", "")
+
+// Request is an approval as one reader of the approvals page sees it.
+type Request struct {
+	Run  *engine.Run
+	Wait *engine.Wait
+	// Closed is set once it is over. Verdict is then nil if it was withdrawn.
+	Closed    bool
+	Verdict   *engine.Verdict
+	MayDecide bool
+}
+
+func (r Request) whole() chat.Message {
+	message := Approval(r.Run, r.Wait)
+	message.Text = ""
+	if !r.MayDecide || r.Closed {
+		message.Buttons = nil
+	}
+	if r.Verdict != nil && r.Verdict.Edit != nil && strings.TrimSpace(*r.Verdict.Edit) != "" {
+		message.Quotes = append(message.Quotes, chat.Quote{Title: asApproved, Text: *r.Verdict.Edit})
+	}
+	return r.noted(message)
+}
+
+func (r Request) noted(message chat.Message) chat.Message {
+	if r.Closed {
+		message.Notes = append(slices.Clip(message.Notes), clip(rulingWithReason(r.Verdict), maxClosing))
+	}
+	return message
+}
+
+// Entry is a request in a list. A short one is there whole, with its buttons, and a
+// long one has to be opened.
+func (s Surface) Entry(r Request) chat.Message {
+	const short = 800
+	if whole := r.whole(); size(whole) <= short && s.Fits(whole) {
+		return whole
+	}
+	return r.noted(brief(r.Run, r.Wait))
+}
+
+// Whole is the page of one request.
+func (s Surface) Whole(r Request) []chat.Message {
+	message := r.whole()
+	message.Buttons = append(message.Buttons, backButton)
+	return s.Pages(message)
+}

@@ -1,0 +1,71 @@
+package bot
+
+import (
+	"context"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/store"
+)
+
+// maxOpenRuns is how many of a person's newest runs in a channel are looked through.
+const maxOpenRuns = 50
+
+// openRun is an entry in the index of what one person has under way in one channel.
+// It lets words from outside a thread find their run.
+type openRun struct {
+	stamp
+	Thread string `json:"thread"`
+	Run    string `json:"run"`
+	// Asked is when the run's waiting question was asked, in a direct chat only.
+	Asked time.Time `json:"asked,omitzero"`
+}
+
+func (c *conversation) openRunKey(run *engine.Run) store.Key {
+	return store.Key{Group: c.id.Group, Index: openIndex(chat.UserID(run.Request.User.ID)), Name: serialOf(run.ID) + "/" + c.id.Name}
+}
+
+func openIndex(user chat.UserID) string { return "open/" + string(user) }
+
+// listRun brings a run's entry up to date with the next commit.
+func (c *conversation) listRun(t *turn) {
+	var asked time.Time
+	if question := t.Run.FindWait(isQuestion); question != nil && c.Direct {
+		asked = t.Pauses[question.ID].Opened
+	}
+	if t.Listed != nil && t.Listed.Asked.Equal(asked) {
+		return
+	}
+	t.Listed, t.changed = &openRun{stamp: current, Thread: c.Place.Thread, Run: t.Run.ID, Asked: asked}, true
+	c.pending.Records = append(c.pending.Records, store.Record{Key: c.openRunKey(t.Run), Value: encode(t.Listed), TTL: conversationLifetime})
+}
+
+func (c *conversation) unlistRun(t *turn) {
+	if t.Listed != nil {
+		c.pending.Records = append(c.pending.Records, store.Record{Key: c.openRunKey(t.Run)})
+	}
+}
+
+// openRuns returns a person's runs in a place's channel, newest first.
+func (b *Bot) openRuns(ctx context.Context, in chat.Place, user chat.UserID) ([]*openRun, error) {
+	return list[openRun](ctx, b.store, store.Query{
+		Group: conversationAt(in).Group, Index: openIndex(user), Descending: true, Limit: maxOpenRuns,
+	})
+}
+
+// threadAwaiting returns the thread that a message at the top level of a direct chat
+// is meant for, if any: that of the newest question, or for stop, of the newest run.
+func (b *Bot) threadAwaiting(ctx context.Context, event chat.Event) (string, error) {
+	runs, err := b.openRuns(ctx, event.Place, event.User)
+	newest := &openRun{}
+	for _, run := range runs {
+		if run.Asked.After(newest.Asked) {
+			newest = run
+		}
+	}
+	if newest.Run == "" && len(runs) > 0 && isWord(event.Text, "stop") {
+		newest = runs[0]
+	}
+	return newest.Thread, err
+}

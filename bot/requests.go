@@ -1,0 +1,111 @@
+package bot
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/people"
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/store"
+)
+
+// Requests with named approvers are filed outside their conversations, so that a
+// person's page costs as much as what concerns them and no more. Each request has
+// one record, and an entry in the index of everyone who may see it.
+
+const (
+	requestsGroup = "requests"
+	// decidedLifetime is how long the approvals page shows a request that is over.
+	decidedLifetime = 30 * 24 * time.Hour
+)
+
+// The two lists of the approvals page.
+const (
+	waitingList = "waiting"
+	decidedList = "decided"
+)
+
+// The readers of an index, or the prefixes of their names.
+const (
+	everything = "all"
+	askedBy    = "by/"
+	namingRole = "role/"
+	namingUser = "member/"
+)
+
+// request is the record of an approval.
+type request struct {
+	stamp
+	// Run has only what it takes to show the request.
+	Run    *engine.Run  `json:"run"`
+	Wait   *engine.Wait `json:"wait"`
+	Opened time.Time    `json:"opened"`
+	// Closed is zero while the request waits. Verdict stays nil if it is withdrawn.
+	Closed  time.Time       `json:"closed,omitzero"`
+	Verdict *engine.Verdict `json:"verdict,omitempty"`
+}
+
+// entry is a request's line in an index.
+type entry struct {
+	stamp
+	Run  string    `json:"run"`
+	Wait int       `json:"wait"`
+	At   time.Time `json:"at"`
+	// Barred is the identity of the requester, if they may not decide.
+	Barred string `json:"barred,omitempty"`
+}
+
+func newRequest(run *engine.Run, wait *engine.Wait, opened time.Time) *request {
+	return &request{stamp: current, Wait: wait, Opened: opened, Run: &engine.Run{
+		ID: run.ID, Workflow: run.Workflow,
+		Request: engine.Request{User: run.Request.User, ThreadURL: run.Request.ThreadURL},
+		Steps:   map[string]*engine.Step{wait.Step: {Title: run.Steps[wait.Step].Title}},
+	}}
+}
+
+func requestKey(run string, wait int) store.Key {
+	return store.Key{Group: requestsGroup, Name: fmt.Sprintf("%s/%d", run, wait)}
+}
+
+func (r *request) readers() []string {
+	readers := []string{everything, askedBy + people.Identity(r.Run.Request.User)}
+	for _, role := range r.Wait.Approval.Approvers.Roles {
+		readers = append(readers, namingRole+role)
+	}
+	for _, email := range r.Wait.Approval.Approvers.Members {
+		readers = append(readers, namingUser+email)
+	}
+	return readers
+}
+
+func (r *request) entryKey(list, reader string, at time.Time) store.Key {
+	name := fmt.Sprintf("%020d/%s", at.UnixNano(), requestKey(r.Run.ID, r.Wait.ID).Name)
+	return store.Key{Group: requestsGroup, Index: list + "/" + reader, Name: name}
+}
+
+// file writes a request and its entries. It is safe to repeat.
+func (b *Bot) file(ctx context.Context, r *request) error {
+	list, line := waitingList, entry{stamp: current, Run: r.Run.ID, Wait: r.Wait.ID, At: r.Opened}
+	lifetime := max(time.Until(r.Wait.Until), time.Second)
+	if !r.Closed.IsZero() {
+		list, line.At, lifetime = decidedList, r.Closed, decidedLifetime
+	}
+	if !r.Wait.Approval.AllowSelf {
+		line.Barred = people.Identity(r.Run.Request.User)
+	}
+	if err := b.store.Put(ctx, store.Record{Key: requestKey(r.Run.ID, r.Wait.ID), Value: encode(r), TTL: lifetime}); err != nil {
+		return err
+	}
+	for _, reader := range r.readers() {
+		if err := b.store.Put(ctx, store.Record{Key: r.entryKey(list, reader, line.At), Value: encode(line), TTL: lifetime}); err != nil {
+			return err
+		}
+		if list == decidedList {
+			if err := b.store.Delete(ctx, r.entryKey(waitingList, reader, r.Opened)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
