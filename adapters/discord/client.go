@@ -1,0 +1,149 @@
+package discord
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+const (
+	defaultAPIURL = "https://discord.com/api/"
+	callTimeout   = 15 * time.Second
+)
+
+// client makes one attempt at each REST call, through discordgo but without its
+// retries and its limiter, which sleeps past deadlines and never frees a bucket.
+type client struct {
+	session   *discordgo.Session
+	base      string
+	transport http.RoundTripper
+	limiter   limiter
+}
+
+func newClient(token, apiURL string) (*client, error) {
+	token = strings.TrimPrefix(strings.TrimSpace(token), "Bot ")
+	if token == "" {
+		return nil, errors.New("discord: the bot token is missing")
+	}
+	base := strings.TrimRight(cmp.Or(apiURL, defaultAPIURL), "/")
+	if u, err := url.Parse(base); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return nil, errors.New("discord: the API URL must be an http or https address, such as " + defaultAPIURL)
+	}
+	session, err := discordgo.New("Bot " + token)
+	if err != nil {
+		return nil, fmt.Errorf("discord: %w", err)
+	}
+	return &client{
+		session: session,
+		base:    base + "/v" + discordgo.APIVersion + "/",
+		limiter: limiter{perSecond: globalRate, now: time.Now},
+		transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment,
+			MaxIdleConnsPerHost: 2 * globalRate,
+			IdleConnTimeout:     50 * time.Second,
+			TLSHandshakeTimeout: 10 * time.Second,
+		},
+	}, nil
+}
+
+// call is one request to one of discordgo's endpoints.
+type call struct {
+	method, endpoint string
+	// body is sent as JSON, and the answer is decoded into into. Either may be nil.
+	body, into any
+	// patient waits, within callTimeout, for a limit that is known to be spent. It
+	// is for the later calls of a series, which the caller could not take up again.
+	patient bool
+}
+
+func (c *client) get(ctx context.Context, endpoint string, into any) error {
+	return c.do(ctx, call{method: http.MethodGet, endpoint: endpoint, into: into})
+}
+
+// do gives an error that may hold a token until it has been through failure.
+func (c *client) do(ctx context.Context, r call) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	path := strings.TrimPrefix(r.endpoint, discordgo.EndpointAPI)
+	ticket, err := c.admit(ctx, routeOf(r.method, path), r.patient)
+	if err != nil {
+		return err
+	}
+	defer ticket.done()
+
+	var body []byte
+	if r.body != nil {
+		if body, err = json.Marshal(r.body); err != nil {
+			return err
+		}
+	}
+	answer, err := c.session.RequestWithLockedBucket(r.method, c.base+path, "application/json", body,
+		discordgo.NewRatelimiter().LockBucket(""), 0,
+		discordgo.WithContext(ctx),
+		discordgo.WithClient(&http.Client{
+			Transport:     metered{c.transport, ticket},
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		}),
+	)
+	if err != nil || r.into == nil {
+		return err
+	}
+	return json.Unmarshal(answer, r.into)
+}
+
+func (c *client) admit(ctx context.Context, r route, patient bool) (*ticket, error) {
+	for {
+		ticket, wait := c.limiter.admit(r)
+		if ticket != nil {
+			return ticket, nil
+		}
+		if deadline, _ := ctx.Deadline(); !patient || time.Until(deadline) < wait || !sleep(ctx, wait) {
+			return nil, &chat.BusyError{RetryAfter: wait}
+		}
+	}
+}
+
+// metered shows each answer to the limiter, and turns those that discordgo would
+// retry into errors.
+type metered struct {
+	next   http.RoundTripper
+	ticket *ticket
+}
+
+func (m metered) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := m.next.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	m.ticket.observe(response.Header)
+	switch {
+	case response.StatusCode == http.StatusTooManyRequests:
+		err = &chat.BusyError{RetryAfter: m.ticket.turnedAway(response)}
+	case response.StatusCode >= http.StatusInternalServerError:
+		err = fmt.Errorf("HTTP %d", response.StatusCode)
+	default:
+		return response, nil
+	}
+	response.Body.Close()
+	return nil, err
+}
+
+// sleep reports whether the time passed before the context ended.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return ctx.Err() == nil
+	case <-ctx.Done():
+		return false
+	}
+}

@@ -1,0 +1,104 @@
+package discord
+
+import (
+	"context"
+	"net/http"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/bwmarrin/discordgo"
+)
+
+const (
+	commandName = "bobbin"
+	maxChoices  = 25
+	maxChoice   = 100
+)
+
+// command is /bobbin. It is global, since only such a command works in direct messages.
+var command = discordgo.ApplicationCommand{
+	Type: discordgo.ChatApplicationCommand, Name: commandName, Description: "Run a workflow",
+	Options: []*discordgo.ApplicationCommandOption{
+		subcommand("run", "Start a workflow",
+			&discordgo.ApplicationCommandOption{
+				Type: discordgo.ApplicationCommandOptionString, Name: "workflow", Description: "The workflow to run",
+				Required: true, Autocomplete: true,
+			},
+			&discordgo.ApplicationCommandOption{
+				Type: discordgo.ApplicationCommandOptionString, Name: "text", Description: "The message to start it with",
+			},
+		),
+		subcommand("list", "List the workflows that you may run"),
+		subcommand("approvals", "Show the requests that wait for a decision"),
+		subcommand("stop", "Stop your run"),
+		subcommand("help", "Explain how to use Bobbin"),
+	},
+}
+
+func subcommand(name, description string, options ...*discordgo.ApplicationCommandOption) *discordgo.ApplicationCommandOption {
+	return &discordgo.ApplicationCommandOption{
+		Type: discordgo.ApplicationCommandOptionSubCommand, Name: name, Description: description, Options: options,
+	}
+}
+
+// registerCommand writes only if /bobbin is missing or differs, as Discord allows few
+// creations a day. It leaves the application's other commands alone.
+func (p *Platform) registerCommand(ctx context.Context, application string) error {
+	endpoint := discordgo.EndpointApplicationGlobalCommands(application)
+	var registered []discordgo.ApplicationCommand
+	if err := p.api.get(ctx, endpoint, &registered); err != nil {
+		return failure("listing commands", err)
+	}
+	if slices.ContainsFunc(registered, func(c discordgo.ApplicationCommand) bool {
+		return c.Name == command.Name && c.Description == command.Description && reflect.DeepEqual(c.Options, command.Options)
+	}) {
+		return nil
+	}
+	return failure("creating a command", p.api.do(ctx, call{method: http.MethodPost, endpoint: endpoint, body: command}))
+}
+
+// option is a subcommand as it was used, or one of its arguments.
+type option struct {
+	Name    string  `json:"name"`
+	Value   string  `json:"value"`
+	Options options `json:"options"`
+}
+
+type options []option
+
+// argument is the value of one of the subcommand's arguments, in whatever order
+// they were given.
+func (o options) argument(name string) string {
+	for _, subcommand := range o {
+		for _, argument := range subcommand.Options {
+			if argument.Name == name {
+				return strings.TrimSpace(argument.Value)
+			}
+		}
+	}
+	return ""
+}
+
+// line is what would have been typed after /bobbin.
+func (o options) line() string {
+	if len(o) == 0 {
+		return ""
+	}
+	return o[0].Name + " " + o.argument("workflow") + " " + o.argument("text")
+}
+
+// completion is the answer to a request for choices.
+type completion struct {
+	Choices []discordgo.ApplicationCommandOptionChoice `json:"choices"`
+}
+
+func complete(workflows []string) completion {
+	c := completion{Choices: []discordgo.ApplicationCommandOptionChoice{}}
+	for _, workflow := range workflows {
+		if len(c.Choices) < maxChoices && length(workflow) <= maxChoice {
+			c.Choices = append(c.Choices, discordgo.ApplicationCommandOptionChoice{Name: workflow, Value: workflow})
+		}
+	}
+	return c
+}

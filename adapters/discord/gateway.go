@@ -1,0 +1,135 @@
+package discord
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+	"github.com/gorilla/websocket"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+const (
+	// spareIdentifies are left of the day's 1,000, as using the last resets the token.
+	spareIdentifies = 20
+	// calmAfter is how long after a new session the next needs no growing wait.
+	calmAfter = 30 * time.Minute
+	// maxResumes is how often a session is offered in vain before it is given up.
+	maxResumes = 5
+)
+
+// fatalCloses says what to do about each close that reconnecting cannot cure.
+var fatalCloses = map[int]error{
+	4004: errBadToken,
+	4010: errors.New("discord: the gateway rejected the shard (4010); Bobbin does not shard, so check any proxy in DISCORD_API_URL"),
+	4011: errors.New("discord: the bot is in too many guilds to connect without sharding (4011); give Bobbin an application of its own"),
+	4012: errors.New("discord: the gateway no longer takes this API version (4012); upgrade Bobbin"),
+	4013: errors.New("discord: the gateway rejected the intents as invalid (4013); upgrade Bobbin"),
+	4014: errors.New("discord: the Message Content intent is not enabled (4014); " +
+		"switch it on under Privileged Gateway Intents on the Bot page of the Developer Portal"),
+}
+
+// gateway keeps one session going across connections. It takes the place of
+// discordgo's Session.Open, which hides close codes, can hang, ignores the address
+// for resuming, and forfeits the session when it reconnects.
+type gateway struct {
+	*Platform
+	dispatch func(context.Context, *discordgo.Event)
+
+	// url is where sessions start.
+	url     string
+	session session
+	// failures counts the connections since one was last ready.
+	failures int
+	// identifies counts the sessions asked for with no calm between them.
+	identifies   int
+	lastIdentify time.Time
+}
+
+// session is what resuming takes. It has no id until Discord has given it one.
+type session struct {
+	id, url  string
+	sequence int64
+	resumes  int
+}
+
+// run returns nil when the context ends, or the reason why it cannot go on.
+func (g *gateway) run(ctx context.Context) error {
+	for {
+		err := g.connect(ctx)
+		if ctx.Err() != nil {
+			return nil
+		}
+		if closed, ok := errors.AsType[*websocket.CloseError](err); ok {
+			if fatal := fatalCloses[closed.Code]; fatal != nil {
+				return fatal
+			}
+			if closed.Code == 4007 || closed.Code == 4009 {
+				g.session = session{}
+			}
+		}
+		if rejectsToken(err) {
+			return errBadToken
+		}
+		wait := g.backoff(err)
+		if errors.Is(err, errReconnect) {
+			g.log.Debug("reconnecting at the gateway's request")
+		} else {
+			g.log.Warn("the gateway is not connected", "error", classify(err), "resumable", g.session.id != "", "retry_in", wait)
+		}
+		if !sleep(ctx, wait) {
+			return nil
+		}
+	}
+}
+
+// backoff counts a failure, and returns the wait before the next connection. Its
+// jitter keeps replicas from asking at the same moment.
+func (g *gateway) backoff(cause error) time.Duration {
+	wait := doubled(g.pace.retry, g.failures)
+	g.failures++
+	if g.session.resumes >= maxResumes {
+		g.session = session{}
+	}
+	if g.session.id == "" && g.identifies > 0 {
+		wait = max(wait, doubled(g.pace.identify, g.identifies-1)-time.Since(g.lastIdentify))
+	}
+	if busy, ok := errors.AsType[*chat.BusyError](cause); ok {
+		wait = max(wait, busy.RetryAfter)
+	}
+	return wait + rand.N(wait/4+1)
+}
+
+func (g *gateway) countIdentify() {
+	if time.Since(g.lastIdentify) > calmAfter {
+		g.identifies = 0
+	}
+	g.identifies++
+	g.lastIdentify = time.Now()
+}
+
+// address returns where to connect. Discord's count of new sessions covers every
+// replica and every restart, so it is asked before each.
+func (g *gateway) address(ctx context.Context) (string, error) {
+	switch {
+	case g.session.id == "":
+	case g.session.url == "" || g.failures%3 == 0 && g.failures > 0: // The session's own host may be gone.
+		return g.url, nil
+	default:
+		return g.session.url, nil
+	}
+	var answer discordgo.GatewayBotResponse
+	if err := g.api.get(ctx, discordgo.EndpointGatewayBot, &answer); err != nil {
+		return "", err
+	}
+	if limit := answer.SessionStartLimit; limit.Total > 0 && limit.Remaining <= spareIdentifies {
+		busy := &chat.BusyError{RetryAfter: time.Duration(limit.ResetAfter) * time.Millisecond}
+		return "", fmt.Errorf("only %d of the day's new sessions are left: %w", limit.Remaining, busy)
+	}
+	g.url = answer.URL
+	return g.url, nil
+}

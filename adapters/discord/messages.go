@@ -1,0 +1,78 @@
+package discord
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+// message is what the bot needs of a message. discordgo's own type has no nonce, and
+// cannot be decoded from a message with newer components, or from a reply to one.
+type message struct {
+	ID        string                     `json:"id"`
+	Type      discordgo.MessageType      `json:"type"`
+	Channel   string                     `json:"channel_id"`
+	Guild     string                     `json:"guild_id"`
+	Author    discordgo.User             `json:"author"`
+	WebhookID string                     `json:"webhook_id"`
+	Content   string                     `json:"content"`
+	Timestamp time.Time                  `json:"timestamp"`
+	Mentions  []discordgo.User           `json:"mentions"`
+	Reference discordgo.MessageReference `json:"message_reference"`
+	RepliesTo *message                   `json:"referenced_message"`
+	// Nonce is a string or a number.
+	Nonce json.RawMessage `json:"nonce"`
+}
+
+func (m *message) nonce() string { return strings.Trim(string(m.Nonce), `"`) }
+
+// fromPerson tells what someone wrote from bots' messages and Discord's own notices.
+func (m *message) fromPerson() bool {
+	return (m.Type == discordgo.MessageTypeDefault || m.Type == discordgo.MessageTypeReply) &&
+		m.Author.ID != "" && !m.Author.Bot && !m.Author.System && m.WebhookID == ""
+}
+
+// pinged returns whom the message notifies by replying to them, if anyone.
+func (m *message) pinged() (user string) {
+	if m.RepliesTo == nil || !slices.ContainsFunc(m.Mentions, func(u discordgo.User) bool { return u.ID == m.RepliesTo.Author.ID }) {
+		return ""
+	}
+	return m.RepliesTo.Author.ID
+}
+
+// event puts a person's message in the bot's terms.
+func (p *Platform) event(ctx context.Context, m *message) (chat.Event, error) {
+	c, err := p.lookUp(ctx, m.Guild, m.Channel)
+	if err != nil {
+		return chat.Event{}, err
+	}
+	t, pinged := p.decodeTyped(m.Content, m.Guild), m.pinged()
+	event := chat.Event{
+		Place:     c.place(),
+		Keys:      []string{m.ID},
+		User:      chat.UserID(m.Author.ID),
+		Sent:      m.Timestamp,
+		Text:      t.text,
+		Mentions:  t.others,
+		Mentioned: t.mentionsBot || pinged == p.self,
+		Direct:    m.Guild == "",
+	}
+	event.Aside = t.aside || !event.Mentioned && pinged != "" && pinged != m.Author.ID
+	if !c.isTopLevel() {
+		return event, nil
+	}
+	// A reply to a stand-in carries its conversation on.
+	if event.Place.Thread = p.standsIn(m.RepliesTo); event.Place.Thread == "" {
+		event.Place.Thread, event.TopLevel = m.ID, true
+	}
+	if event.TopLevel && event.Mentioned {
+		p.threadNames.put(m.ID, p.threadName(m))
+	}
+	return event, nil
+}

@@ -1,0 +1,139 @@
+// Package discord connects the bot to the Discord guilds that it is told to serve.
+// It draws messages and reports what people did; splitting, retrying, pacing and
+// authorising are the bot's.
+package discord
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+const name = "discord"
+
+var errBadToken = errors.New("discord: the bot token was rejected; " +
+	"reset it on the Bot page of the Developer Portal, and put the new one in DISCORD_BOT_TOKEN")
+
+// Options configure a Platform.
+type Options struct {
+	Token string
+	// APIURL replaces https://discord.com/api/.
+	APIURL string
+	// Guilds are the ids of the guilds to serve. All others are ignored.
+	Guilds []string
+	// Logger defaults to slog.Default.
+	Logger *slog.Logger
+}
+
+// Platform is the bot's presence in its guilds, and in direct messages.
+type Platform struct {
+	api    *client
+	log    *slog.Logger
+	guilds []string
+	self   string
+	pace   pace
+
+	connected atomic.Bool
+	// unacknowledged maps an interaction's token to a channel that is closed once
+	// this process has answered it.
+	unacknowledged sync.Map
+	warnOfIntent   sync.Once
+
+	channels memo[channel]
+	// ownRoles has the bot's managed role, by guild.
+	ownRoles memo[string]
+	// threadNames has a name for each thread that a mention may soon need, by its id.
+	threadNames memo[string]
+	// nonces has the nonces of the bot's latest messages, by their ids.
+	nonces memo[string]
+	// directs has the channels of direct messages, by user.
+	directs memo[string]
+}
+
+var _ chat.Platform = (*Platform)(nil)
+
+// New asks Discord whose the token is. It fails if Discord does not accept the
+// token, or the bot is in none of the guilds.
+func New(ctx context.Context, options Options) (*Platform, error) {
+	api, err := newClient(options.Token, options.APIURL)
+	if err != nil {
+		return nil, err
+	}
+	p := &Platform{
+		api:    api,
+		log:    cmp.Or(options.Logger, slog.Default()).With("platform", name),
+		guilds: slices.Compact(slices.Sorted(slices.Values(options.Guilds))),
+		pace:   defaultPace,
+	}
+	var self discordgo.User
+	switch err := api.get(ctx, discordgo.EndpointUser("@me"), &self); {
+	case rejectsToken(err):
+		return nil, errBadToken
+	case err != nil:
+		return nil, failure("signing in", err)
+	}
+	p.self = self.ID
+	if err := p.checkGuilds(ctx); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// checkGuilds only warns while one guild is left, so that being removed from
+// another does not keep the bot from starting.
+func (p *Platform) checkGuilds(ctx context.Context) error {
+	const page = 200
+	var joined []discordgo.UserGuild
+	endpoint := fmt.Sprintf("%s?limit=%d", discordgo.EndpointUserGuilds("@me"), page)
+	if err := p.api.get(ctx, endpoint, &joined); err != nil {
+		return failure("listing the bot's guilds", err)
+	}
+	missing := slices.Clone(p.guilds)
+	var listed []string
+	for _, guild := range joined {
+		missing = slices.DeleteFunc(missing, func(id string) bool { return id == guild.ID })
+		listed = append(listed, fmt.Sprintf("%q (%s)", guild.ID, guild.Name))
+	}
+	choices := "the bot is in " + cmp.Or(strings.Join(listed, ", "), "no guild yet, so invite it first")
+	switch {
+	case len(p.guilds) == 0:
+		return errors.New("discord: discord.guilds is required in bobbin.yaml; " + choices)
+	case len(missing) == 0, len(joined) == page: // The rest may be on a later page.
+	case len(missing) == len(p.guilds):
+		return fmt.Errorf("discord: discord.guilds in bobbin.yaml lists %s, but %s", strings.Join(missing, ", "), choices)
+	default:
+		p.log.Warn("the bot is not in every guild of discord.guilds", "missing", missing)
+	}
+	return nil
+}
+
+// serves reports whether an event is the bot's business. A direct message has no guild.
+func (p *Platform) serves(guild string) bool { return guild == "" || slices.Contains(p.guilds, guild) }
+
+// Name is "discord".
+func (p *Platform) Name() string { return name }
+
+// Limits count edits and removals for each thread or channel.
+func (p *Platform) Limits(at chat.Place) chat.Limits {
+	return chat.Limits{
+		Edits:       chat.Rate{Name: "discord:edits:" + channelOf(at), Calls: 5, Per: 5 * time.Second},
+		Removals:    chat.Rate{Name: "discord:removals:" + channelOf(at), Calls: 5, Per: 5 * time.Second},
+		FrameGap:    1200 * time.Millisecond,
+		NoTables:    true,
+		PageItems:   8,
+		MenuOptions: maxOptions,
+		FormFields:  maxFormFields,
+		FieldLength: maxFieldLength,
+	}
+}

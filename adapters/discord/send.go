@@ -1,0 +1,48 @@
+package discord
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/bwmarrin/discordgo"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+// Post sends a message with the key as its nonce, and starts its thread if need be.
+func (p *Platform) Post(ctx context.Context, to chat.Place, key string, m chat.Message) (id chat.MessageID, err error) {
+	body := newPayload(content(m, watermark(key)), controls(m))
+	body.Nonce, body.EnforceNonce = key, true
+	if !p.awaitsThread(to) {
+		id, err = p.create(ctx, channelOf(to), body)
+		if to.Thread == "" || errorCode(err) != discordgo.ErrCodeUnknownChannel {
+			return id, failure("posting", err)
+		}
+	}
+	return p.postInNewThread(ctx, to, m.Label, body)
+}
+
+func (p *Platform) create(ctx context.Context, channel string, body payload) (chat.MessageID, error) {
+	var posted message
+	err := p.api.do(ctx, call{method: http.MethodPost, endpoint: discordgo.EndpointChannelMessages(channel), body: body, into: &posted})
+	if err != nil {
+		return "", err
+	}
+	p.nonces.put(posted.ID, body.Nonce)
+	return p.idOf(&posted), nil
+}
+
+// Edit replaces a message, and reopens its thread if that has been archived.
+func (p *Platform) Edit(ctx context.Context, in chat.Place, id chat.MessageID, m chat.Message) error {
+	edit := call{method: http.MethodPatch, endpoint: discordgo.EndpointChannelMessage(address(in, id)), body: redrawn(m)}
+	return failure("editing", p.reopening(ctx, in, edit))
+}
+
+// Remove deletes a message.
+func (p *Platform) Remove(ctx context.Context, in chat.Place, id chat.MessageID) error {
+	err := p.reopening(ctx, in, call{method: http.MethodDelete, endpoint: discordgo.EndpointChannelMessage(address(in, id))})
+	if code := errorCode(err); code == discordgo.ErrCodeUnknownMessage || code == discordgo.ErrCodeUnknownChannel {
+		return nil
+	}
+	return failure("deleting", err)
+}

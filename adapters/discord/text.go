@@ -1,0 +1,120 @@
+package discord
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf16"
+)
+
+var (
+	// Discord reads no markup inside an address, and would show a backslash there.
+	webAddress = regexp.MustCompile(`\bhttps?://[^\s<\p{Z}\x{FEFF}]+`)
+	// lineMarkup captures the mark that makes a line a heading, small print, a quote
+	// or an item of a list.
+	lineMarkup = regexp.MustCompile(`(?m)^[\t\p{Z}]*(?:(#)#{0,2}|(-)#?|(>)(?:>>)?|(\*)|\d+(\.))(?:[\s\p{Z}]|$)`)
+	emojiName  = regexp.MustCompile(`^:(?:[\w+-]*[a-z][\w+-]*|[+-]1|100|1234):`)
+)
+
+// escape makes Discord show text as it is. It puts a backslash only before what
+// could be read as markup.
+func escape(text string) string {
+	marked := make([]bool, len(text))
+	lastLink, lastAngle := strings.LastIndex(text, "]("), strings.LastIndexByte(text, '>')
+	addresses := webAddress.FindAllStringIndex(text, -1)
+	// An underscore inside a word can open emphasis that one in an address would close.
+	exposed := false
+	for _, span := range addresses {
+		exposed = exposed || strings.Contains(text[span[0]:span[1]], "_")
+	}
+	for i := range len(text) {
+		before, after := byteAt(text, i-1), byteAt(text, i+1)
+		switch c := text[i]; c {
+		case '`':
+			marked[i] = true
+		case '\\':
+			marked[i] = !isAlphanumeric(after) && after != ' '
+		case '*':
+			marked[i] = before != ' ' || after != ' '
+		case '_':
+			marked[i] = exposed || !isAlphanumeric(before) || !isAlphanumeric(after)
+		case '~', '|':
+			marked[i] = before == c || after == c
+		case '[':
+			marked[i] = i < lastLink
+		case '<':
+			marked[i] = i < lastAngle && after != ' '
+		case ':':
+			marked[i] = emojiName.MatchString(text[i:])
+		}
+	}
+	markLines(text, marked)
+	markAddresses(text, addresses, marked)
+
+	var out strings.Builder
+	for i := range len(text) {
+		if marked[i] {
+			out.WriteByte('\\')
+		}
+		out.WriteByte(text[i])
+	}
+	return out.String()
+}
+
+func markLines(text string, marked []bool) {
+	for _, groups := range lineMarkup.FindAllStringSubmatchIndex(text, -1) {
+		for group := 2; group < len(groups); group += 2 {
+			if start := groups[group]; start >= 0 {
+				marked[start] = true
+			}
+		}
+	}
+}
+
+// markAddresses leaves each address as it is. One that holds markup which no real
+// address would is turned into text instead, by escaping its colon.
+func markAddresses(text string, addresses [][]int, marked []bool) {
+	for _, span := range addresses {
+		if address := text[span[0]:span[1]]; strings.ContainsAny(address, "\\`*|") || strings.Contains(address, "](") {
+			marked[span[0]+strings.IndexByte(address, ':')] = true
+		} else {
+			clear(marked[span[0]:span[1]])
+		}
+	}
+}
+
+func byteAt(text string, i int) byte {
+	if i < 0 || i >= len(text) {
+		return 0
+	}
+	return text[i]
+}
+
+func isAlphanumeric(c byte) bool {
+	return '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+}
+
+// length counts UTF-16 code units, which is never fewer than Discord counts.
+func length(text string) (units int) {
+	for _, r := range text {
+		units += utf16.RuneLen(r)
+	}
+	return units
+}
+
+// shorten cuts text to at most so many units, the last of them an ellipsis.
+func shorten(text string, most int) string {
+	if length(text) <= most {
+		return text
+	}
+	for i, r := range text {
+		if most -= utf16.RuneLen(r); most < 1 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}
+
+// oneLine is text as a control or a title can hold it.
+func oneLine(text string, most int) string {
+	return shorten(strings.Join(strings.Fields(text), " "), most)
+}
