@@ -99,6 +99,9 @@ func openStore(ctx context.Context, h *home, log *slog.Logger) (store.Store, err
 	if url := os.Getenv("REDIS_URL"); url != "" {
 		return redis.Open(ctx, redis.Options{URL: url, Mode: os.Getenv("REDIS_MODE"), Logger: log})
 	}
+	if os.Getenv("REDIS_MODE") != "" {
+		return nil, usageError("REDIS_MODE needs REDIS_URL as well")
+	}
 	data := cmp.Or(os.Getenv("BOBBIN_DATA"), filepath.Join(h.folder, ".bobbin"))
 	return bolt.Open(filepath.Join(data, "state.db"))
 }

@@ -1,0 +1,3 @@
+default_workflow: echo
+roles:
+  oncall: {slack_groups: [S0ONCALL]}
