@@ -50,6 +50,7 @@ var methods = map[string]method{
 	"users.lookupByEmail":   {tier3, "email", "", false, (*Server).lookupByEmail},
 	"usergroups.users.list": {tier2, "usergroup", "", false, (*Server).groupMembers},
 	"views.open":            {tier4, "view", "trigger_id", true, (*Server).openView},
+	"views.publish":         {tier4, "user_id view", "", true, (*Server).publishView},
 }
 
 // arguments are those of one call. A structured argument is held as JSON.

@@ -150,6 +150,8 @@ func (c *checker) block(b *block) {
 	case "markdown":
 		c.decode(b.Text, &b.markdown)
 		c.require(b.markdown != "", "the markdown block is empty")
+	case "rich_text":
+		c.richText(b)
 	case "header":
 		b.texts = make([]textObject, 1)
 		c.decode(b.Text, &b.texts[0])

@@ -12,16 +12,35 @@ import (
 const pageSize = 15
 
 type channel struct {
-	id, name  string
-	archived  bool
-	messages  []*Message
-	busyUntil time.Time
+	id, name   string
+	archived   bool
+	withoutBot bool
+	messages   []*Message
+	busyUntil  time.Time
 }
 
 // AddChannel adds a channel with the bot in it, and returns its id: C0HELP for "help".
 func (s *Server) AddChannel(name string) string {
 	id := "C0" + strings.ToUpper(name)
 	s.locked(func() { s.channels[id] = &channel{id: id, name: name} })
+	return id
+}
+
+// AddChannelWithoutBot adds a channel that only a command can reach the bot from.
+func (s *Server) AddChannelWithoutBot(name string) string {
+	id := s.AddChannel(name)
+	s.locked(func() { s.channels[id].withoutBot = true })
+	return id
+}
+
+// ChatWith returns the id of two people's direct messages, which the bot is not in.
+func (u *User) ChatWith(other *User) string {
+	id := "D" + min(u.ID, other.ID)[1:] + max(u.ID, other.ID)[1:]
+	u.server.locked(func() {
+		if u.server.channels[id] == nil {
+			u.server.channels[id] = &channel{id: id, name: "directmessage", withoutBot: true}
+		}
+	})
 	return id
 }
 
@@ -84,7 +103,7 @@ func (s *Server) openConversation(args arguments) (object, *refusal) {
 
 func (s *Server) replies(args arguments) (object, *refusal) {
 	c := s.channels[args["channel"]]
-	if c == nil {
+	if c == nil || c.withoutBot {
 		return nil, refuse("channel_not_found")
 	}
 	if c.find(args["ts"]) == nil {
@@ -97,7 +116,7 @@ func (s *Server) replies(args arguments) (object, *refusal) {
 
 func (s *Server) history(args arguments) (object, *refusal) {
 	c := s.channels[args["channel"]]
-	if c == nil {
+	if c == nil || c.withoutBot {
 		return nil, refuse("channel_not_found")
 	}
 	top := slices.DeleteFunc(slices.Clone(c.messages), func(m *Message) bool {

@@ -83,8 +83,10 @@ func (s *Server) readMetadata(raw string) (string, *refusal) {
 func (s *Server) writableChannel(id string) (*channel, *refusal) {
 	c := s.channels[id]
 	switch {
-	case c == nil:
+	case c == nil, c.withoutBot && c.direct():
 		return nil, refuse("channel_not_found")
+	case c.withoutBot:
+		return nil, refuse("not_in_channel")
 	case c.archived:
 		return nil, refuse("is_archived")
 	}
@@ -175,7 +177,9 @@ func (s *Server) replace(method string, m *Message, args arguments) *refusal {
 	m.revise(shown)
 	m.Metadata = metadata
 	s.note("bot changes %s through %s: %v", m.TS, method, m)
-	s.announceChange(s.channels[m.Channel], before, m.wire())
+	if m.viewer == nil {
+		s.announceChange(s.channels[m.Channel], before, m.wire())
+	}
 	return nil
 }
 
@@ -191,6 +195,9 @@ func (s *Server) deleteMessage(args arguments) (object, *refusal) {
 func (s *Server) remove(m *Message) {
 	m.Deleted = true
 	s.note("bot deletes %s", m.TS)
+	if m.viewer != nil {
+		return
+	}
 	s.announce(s.channels[m.Channel], object{
 		"type": "message", "subtype": "message_deleted", "hidden": true,
 		"ts": s.newTS(), "deleted_ts": m.TS, "previous_message": m.wire(),
@@ -219,7 +226,7 @@ func (s *Server) postEphemeral(args arguments) (object, *refusal) {
 }
 
 func (s *Server) whisper(to *User, channelID, thread string, shown content) (ts string) {
-	m := Message{Channel: channelID, TS: s.newTS(), ThreadTS: thread, User: BotUserID, botID: BotID}
+	m := &Message{Channel: channelID, TS: s.newTS(), ThreadTS: thread, User: BotUserID, botID: BotID, viewer: to}
 	m.show(shown)
 	to.ephemerals = append(to.ephemerals, m)
 	s.note("bot whispers to %s in %s %s: %v", to.Name, channelID, thread, m)

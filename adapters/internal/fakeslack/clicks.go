@@ -5,12 +5,16 @@ import (
 	"slices"
 )
 
-// Click presses the button with the label, on this copy of a message. It returns
-// once the bot has acknowledged, and a bot that is there but does not is in violation.
+// Click presses the button with the label, on this copy of a message, an ephemeral
+// or a Home tab. It returns once the bot has acknowledged, and a bot that is there but
+// does not is in violation.
 func (u *User) Click(m Message, label string) Ack {
 	u.server.t.Helper()
 	blockID, button := u.mustFindControl(m, "button", label)
 	action := object{"text": button.Text}
+	if button.Style != "" {
+		action["style"] = button.Style
+	}
 	if button.Value != "" {
 		action["value"] = button.Value
 	}
@@ -47,6 +51,9 @@ func (c control) optionIndex(label string) int {
 
 func (u *User) mustFindControl(m Message, controlType, label string) (blockID string, found control) {
 	u.server.t.Helper()
+	if m.viewer != nil && m.viewer != u {
+		u.server.t.Fatalf("fakeslack: %s cannot see what only %s was shown", u.Name, m.viewer.Name)
+	}
 	for _, b := range m.blocks {
 		for _, c := range b.controls {
 			if c.Type == controlType && (c.Text != nil && c.Text.Text == label || c.optionIndex(label) >= 0) {
@@ -63,23 +70,34 @@ func (u *User) act(m Message, what, blockID string, c control, action object) Ac
 	var payload []byte
 	s.locked(func() {
 		action["type"], action["block_id"], action["action_id"], action["action_ts"] = c.Type, blockID, c.ActionID, s.newTS()
-		in := s.channels[m.Channel]
-		container := object{"type": "message", "message_ts": m.TS, "channel_id": in.id, "is_ephemeral": false}
-		message := m.wire()
-		if thread, ok := message["thread_ts"]; ok {
-			container["thread_ts"] = thread
-		}
-		if parent := in.find(m.ThreadTS); parent != nil {
-			message["parent_user_id"] = parent.User
-		}
 		body := u.interaction("block_actions")
-		body["container"], body["message"], body["actions"] = container, message, []object{action}
-		body["channel"] = object{"id": in.id, "name": in.name}
-		body["state"] = object{"values": u.state(m)}
-		body["response_url"] = s.newHook(u, m)
+		body["actions"] = []object{action}
+		if m.home != nil {
+			body["container"], body["view"] = object{"type": "view", "view_id": m.home.id}, m.home.wire(u.state(m))
+		} else {
+			u.locateClick(body, m)
+		}
 		payload = encode(body)
 	})
-	return s.interact(fmt.Sprintf("%s %s on %s", u.Name, what, m.TS), delivery{payload: payload})
+	return s.interact(fmt.Sprintf("%s %s on %s", u.Name, what, m.TS), delivery{kind: Interactive, payload: payload})
+}
+
+// locateClick adds what tells of the message. An ephemeral one is not sent back.
+func (u *User) locateClick(body object, m Message) {
+	in, message := u.server.channels[m.Channel], m.wire()
+	container := object{"type": "message", "message_ts": m.TS, "channel_id": in.id, "is_ephemeral": m.viewer != nil}
+	if thread, ok := message["thread_ts"]; ok {
+		container["thread_ts"] = thread
+	}
+	if parent := in.find(m.ThreadTS); parent != nil {
+		message["parent_user_id"] = parent.User
+	}
+	if m.viewer == nil {
+		body["message"] = message
+	}
+	body["container"], body["channel"] = container, object{"id": in.id, "name": in.name}
+	body["state"] = object{"values": u.state(m)}
+	body["response_url"] = u.server.newHook(hook{user: u, message: m})
 }
 
 // interaction is what every interactive payload holds.
@@ -92,8 +110,8 @@ func (u *User) interaction(payloadType string) object {
 	}
 }
 
-func (u *User) state(m Message) map[string]object {
-	values := map[string]object{}
+func (u *User) state(m Message) object {
+	values := object{}
 	for _, b := range m.blocks {
 		for _, c := range b.controls {
 			if c.Type != "checkboxes" {
@@ -103,7 +121,7 @@ func (u *User) state(m Message) map[string]object {
 				values[b.BlockID] = object{}
 			}
 			ticked := append([]option{}, u.ticked[m.TS+b.BlockID+c.ActionID]...)
-			values[b.BlockID][c.ActionID] = object{"type": c.Type, "selected_options": ticked}
+			values[b.BlockID].(object)[c.ActionID] = object{"type": c.Type, "selected_options": ticked}
 		}
 	}
 	return values

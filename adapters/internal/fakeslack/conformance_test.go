@@ -84,6 +84,7 @@ func TestAnswersMatchTheReference(t *testing.T) {
 		"conversations.replies": {"channel": General, "ts": w.thread.TS},
 		"users.lookupByEmail":   {"email": w.ana.Email},
 		"usergroups.users.list": {"usergroup": "S1"},
+		"views.publish":         {"user_id": w.ana.ID, "view": home(section(plainText("a")))},
 		"views.open":            {"trigger_id": w.click()["trigger_id"].(string), "view": modal(nil)},
 	} {
 		body := w.call(method, args).body
@@ -150,6 +151,16 @@ func TestPayloadsHaveTheRecordedShapes(t *testing.T) {
 	compare("actions-reactions", "staticSelectAction", clicks[0])
 	compare("modals", "action", clicks[1])
 
+	w.call("chat.postEphemeral", arguments{"channel": General, "user": w.ana.ID, "thread_ts": w.thread.TS, "blocks": list(
+		actions(object{"type": "button", "action_id": "go", "text": caption, "style": "primary"}),
+	)})
+	w.ana.Click(w.ana.WaitEphemeral(), "Go")
+	click := w.take()[0]
+	compare("modals", "ephemeralAction", click)
+	equal(t, []any{at(click, "container", "is_ephemeral"), click["message"]}, []any{true, nil})
+	w.ana.Command(General, "list")
+	compare("slash-commands", "slashCommandWithArgs", w.take()[0])
+
 	input := object{"type": "input", "block_id": "response", "label": caption, "element": object{
 		"type": "plain_text_input", "action_id": "response", "placeholder": caption, "multiline": true,
 	}}
@@ -161,4 +172,12 @@ func TestPayloadsHaveTheRecordedShapes(t *testing.T) {
 	// Slack spells out the defaults of the blocks that it echoes.
 	compare("modals", "ephemeralViewSubmission", w.take()[0],
 		".view.blocks.dispatch_action", ".view.blocks.element.dispatch_action_config", ".view.blocks.optional")
+}
+
+func TestAPublishedViewHasTheDocumentedShape(t *testing.T) {
+	var reference object
+	readReference(t, "methods/views.publish", &reference)
+	w := newWorkspace(t, unlimited)
+	body := w.call("views.publish", arguments{"user_id": w.ana.ID, "view": home(section(object{"type": "mrkdwn", "text": "a", "verbatim": true}))}).body
+	equal(t, missing(at(reference, "examples", "success", "example"), body, ""), nil)
 }

@@ -55,9 +55,8 @@ func (s *Server) Deliver(kind Kind, payload string) Ack {
 	return s.transmit(delivery{kind: kind, payload: []byte(payload), takesAnswer: kind != Events})
 }
 
-// interact delivers a click or a submission. Slack never retries one, so the bot has to answer.
+// interact delivers a click, a submission or a command. Slack never retries one, so the bot has to answer.
 func (s *Server) interact(what string, d delivery) Ack {
-	d.kind = Interactive
 	s.locked(func() { s.note("%s", what) })
 	ack := s.transmit(d)
 	s.locked(func() {

@@ -27,7 +27,10 @@ func (s *Server) WaitDelivered() {
 
 // newEvent wraps an inner event. It needs the lock, and the result must be emitted.
 func (s *Server) newEvent(c *channel, inner object) event {
-	inner["channel"], inner["event_ts"] = c.id, inner["ts"]
+	inner["channel"] = c.id
+	if ts, ok := inner["ts"]; ok {
+		inner["event_ts"] = ts
+	}
 	if inner["type"] == "message" {
 		inner["channel_type"] = c.kind()
 	}
@@ -36,7 +39,7 @@ func (s *Server) newEvent(c *channel, inner object) event {
 	}
 	s.inFlight++
 	id := s.newID("Ev")
-	return event{name: fmt.Sprintf("%s (%s %s)", id, inner["type"], inner["ts"]), born: s.now(), payload: encode(object{
+	return event{name: fmt.Sprintf("%s (%s %s)", id, inner["type"], inner["event_ts"]), born: s.now(), payload: encode(object{
 		"type": "event_callback", "token": "deprecated", "team_id": TeamID, "api_app_id": appID,
 		"event": inner, "event_id": id, "event_time": time.Now().Unix(),
 		"authorizations":        []object{{"team_id": TeamID, "user_id": BotUserID, "is_bot": true, "is_enterprise_install": false}},
@@ -51,7 +54,11 @@ func (s *Server) change(before, after object) object {
 	}
 }
 
-func (s *Server) announce(c *channel, inner object) { s.emitLater(s.newEvent(c, inner)) }
+func (s *Server) announce(c *channel, inner object) {
+	if !c.withoutBot {
+		s.emitLater(s.newEvent(c, inner))
+	}
+}
 
 func (s *Server) announceChange(c *channel, before, after object) {
 	s.announce(c, s.change(before, after))

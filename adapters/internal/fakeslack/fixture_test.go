@@ -44,6 +44,12 @@ func (w *workspace) receive(out http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	if form, err := url.ParseQuery(string(body)); err == nil && form.Has("payload") {
 		body = []byte(form.Get("payload"))
+	} else if form.Has("command") {
+		fields := object{}
+		for name := range form {
+			fields[name] = form.Get(name)
+		}
+		body = encode(fields)
 	}
 	payload := object{}
 	_ = json.Unmarshal(body, &payload)
@@ -161,6 +167,12 @@ func modal(changes object) string {
 	v := object{"type": "modal", "title": plainText("Edit"), "submit": plainText("Save"), "blocks": []object{textInput(nil)}}
 	maps.Copy(v, changes)
 	return string(encode(v))
+}
+
+func home(blocks ...object) string { return string(encode(object{"type": "home", "blocks": blocks})) }
+
+func richText(run object) object {
+	return object{"type": "rich_text", "elements": []object{{"type": "rich_text_quote", "elements": []object{run}}}}
 }
 
 func textInput(changes object) object {

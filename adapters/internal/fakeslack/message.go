@@ -35,6 +35,10 @@ type Message struct {
 	clientMsgID string
 	botID       string
 	replies     int
+	// viewer is the only person who sees an ephemeral message or a Home tab.
+	viewer *User
+	// home is set on a Home tab.
+	home *view
 }
 
 // Block is the visible text of one block, with Slack's name for its type.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -12,8 +11,6 @@ import (
 
 const (
 	triggerLifetime = 3 * time.Second
-	maxViewBytes    = 250_000
-	maxViewBlocks   = 100
 	maxInput        = 3000
 )
 
@@ -24,7 +21,6 @@ type Modal struct {
 	Text   string
 	Fields []Field
 
-	id   string
 	user *User
 	view view
 }
@@ -43,16 +39,6 @@ type Submission struct {
 	Ack
 	// Errors holds what is shown under each field, by label. With any, the modal stays open.
 	Errors map[string]string
-}
-
-type view struct {
-	Type            string      `json:"type"`
-	Title           *textObject `json:"title"`
-	Submit          *textObject `json:"submit"`
-	Close           *textObject `json:"close"`
-	Blocks          []block     `json:"blocks"`
-	PrivateMetadata string      `json:"private_metadata"`
-	CallbackID      string      `json:"callback_id"`
 }
 
 type trigger struct {
@@ -78,15 +64,13 @@ func (s *Server) openView(args arguments) (object, *refusal) {
 		return nil, breach("exchanged_trigger_id", "a trigger works once")
 	case s.now().Sub(t.born) > triggerLifetime:
 		return nil, breach("expired_trigger_id", "a trigger lasts %v", triggerLifetime)
-	case len(args["view"]) > maxViewBytes:
-		return nil, breach("view_too_large", "the view has %d bytes, over %d", len(args["view"]), maxViewBytes)
 	}
-	v, refused := s.readView(args["view"])
+	v, refused := s.readView("views.open", "modal", args["view"])
 	if refused != nil {
 		return nil, refused
 	}
-	t.used = true
-	m := &Modal{Title: v.Title.Text, id: s.newID("V"), user: t.user, view: v}
+	t.used, v.id = true, s.newID("V")
+	m := &Modal{Title: v.Title.Text, user: t.user, view: v}
 	if v.Submit != nil {
 		m.SubmitLabel = v.Submit.Text
 	}
@@ -101,38 +85,7 @@ func (s *Server) openView(args arguments) (object, *refusal) {
 	m.Text = strings.Join(texts, "\n")
 	t.user.modal = m
 	s.note("bot opens the modal %q for %s", m.Title, t.user.Name)
-	return object{"view": m.wire(object{})}, nil
-}
-
-func (s *Server) readView(raw string) (view, *refusal) {
-	var v view
-	var c checker
-	c.decode([]byte(raw), &v)
-	c.require(v.Type == "modal", "the view's type is %q", v.Type)
-	c.plain("title", v.Title, 24)
-	c.optionalPlain("submit", v.Submit, 24)
-	c.optionalPlain("close", v.Close, 24)
-	c.length("private_metadata", v.PrivateMetadata, 0, 3000)
-	c.length("callback_id", v.CallbackID, 0, 255)
-	c.items("blocks", len(v.Blocks), maxViewBlocks)
-	s.checkBlocks(&c, v.Blocks, "markdown")
-	hasInput := slices.ContainsFunc(v.Blocks, func(b block) bool { return b.Type == "input" })
-	c.require(v.Submit != nil || !hasInput, "a view with inputs needs submit")
-	if c.problem != "" {
-		return v, breach("invalid_arguments", "%s", c.problem)
-	}
-	return v, nil
-}
-
-func (m *Modal) wire(values object) object {
-	v := m.view
-	return object{
-		"id": m.id, "root_view_id": m.id, "previous_view_id": nil, "external_id": "", "hash": "1.hash",
-		"team_id": TeamID, "app_installed_team_id": TeamID, "app_id": appID, "bot_id": BotID,
-		"type": v.Type, "title": v.Title, "submit": v.Submit, "close": v.Close, "blocks": v.Blocks,
-		"private_metadata": v.PrivateMetadata, "callback_id": v.CallbackID,
-		"clear_on_close": false, "notify_on_close": false, "state": object{"values": values},
-	}
+	return object{"view": v.wire(object{})}, nil
 }
 
 // Modal is the dialog that the user has open, or nil.
@@ -166,11 +119,11 @@ func (m *Modal) Submit(values ...string) Submission {
 	state := m.mustFill(values)
 	payload := read(s, func() []byte {
 		body := m.user.interaction("view_submission")
-		body["view"], body["response_urls"] = m.wire(state), []object{}
+		body["view"], body["response_urls"] = m.view.wire(state), []object{}
 		return encode(body)
 	})
 	what := fmt.Sprintf("%s submits %q with %q", m.user.Name, m.Title, values)
-	result := Submission{Ack: s.interact(what, delivery{payload: payload, takesAnswer: true})}
+	result := Submission{Ack: s.interact(what, delivery{kind: Interactive, payload: payload, takesAnswer: true})}
 	if result.OK && result.Body == "" {
 		m.Close()
 	} else if result.OK {

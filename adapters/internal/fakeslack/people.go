@@ -27,7 +27,8 @@ type User struct {
 
 	server     *Server
 	traits     []Trait
-	ephemerals []Message
+	ephemerals []*Message
+	home       Message
 	modal      *Modal
 	// ticked holds the chosen options of checkboxes, by message, block and action.
 	ticked map[string][]option

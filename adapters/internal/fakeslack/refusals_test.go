@@ -33,6 +33,9 @@ func refusals(w *workspace) []refused {
 	blocks := func(violation string, all ...object) refused {
 		return refused{"chat.postMessage", arguments{"channel": General, "blocks": list(all...)}, "invalid_blocks", violation}
 	}
+	publish := func(code, violation, view string) refused {
+		return refused{"views.publish", arguments{"user_id": w.ana.ID, "view": view}, code, violation}
+	}
 	stale := w.click()["trigger_id"].(string)
 	w.Advance(4 * time.Second)
 	used := w.click()["trigger_id"].(string)
@@ -41,6 +44,13 @@ func refusals(w *workspace) []refused {
 		{"views.open", arguments{"trigger_id": used, "view": modal(nil)}, "exchanged_trigger_id", "works once"},
 		{"views.open", arguments{"trigger_id": stale, "view": modal(nil)}, "expired_trigger_id", "lasts 3s"},
 		{"views.open", arguments{"trigger_id": "1.2.3", "view": modal(nil)}, "invalid_trigger_id", "no click"},
+
+		{"views.publish", arguments{"user_id": "U0NONE", "view": home()}, "invalid_arguments", "user_id"},
+		publish("invalid_arguments", `type is "modal"`, modal(nil)),
+		publish("invalid_arguments", "only a modal", modal(object{"type": "home"})),
+		publish("invalid_arguments", "markdown is not allowed", home(markdown("a"))),
+		publish("invalid_arguments", "101 blocks", home(slices.Repeat([]object{{"type": "divider"}}, 101)...)),
+		publish("view_too_large", "over 250000", home(slices.Repeat([]object{section(plainText(x(3000)))}, 84)...)),
 
 		{"chat.postMessage", arguments{"text": "a"}, "invalid_arguments", "missing required field: channel"},
 		{"chat.postMessage", arguments{"channel": General}, "no_text", "empty"},
@@ -55,6 +65,8 @@ func refusals(w *workspace) []refused {
 		blocks("no more than 50", slices.Repeat([]object{{"type": "divider"}}, 51)...),
 		blocks("no more than 50", markdown(strings.Repeat("# a\ntext\n\n|a|\n|-|\n\n", 17))),
 		blocks("section text has 3001", section(plainText(x(3001)))),
+		blocks("rich text has 3001", richText(object{"type": "text", "text": x(3001)})),
+		blocks(`unsimulated "broadcast"`, richText(object{"type": "broadcast"})),
 		blocks("section text has 0", section(plainText(""))),
 		blocks("section field has 2001", object{"type": "section", "fields": []object{plainText(x(2001))}}),
 		blocks("header has 151", object{"type": "header", "text": plainText(x(151))}),
@@ -78,6 +90,9 @@ func refusals(w *workspace) []refused {
 		{"chat.delete", arguments{"channel": General, "ts": w.thread.TS}, "cant_delete_message", "not the bot's"},
 		{"chat.delete", arguments{"channel": General, "ts": "1.000000"}, "message_not_found", ""},
 		{"chat.postEphemeral", arguments{"channel": w.ana.DMs().Channel, "user": w.AddUser("bo").ID, "text": "a"}, "user_not_in_channel", ""},
+
+		{"chat.postEphemeral", arguments{"channel": w.AddChannelWithoutBot("away"), "user": w.ana.ID, "text": "a"}, "not_in_channel", ""},
+		{"chat.postMessage", arguments{"channel": w.ana.ChatWith(w.AddUser("cy")), "text": "a"}, "channel_not_found", ""},
 
 		{"conversations.open", nil, "users_list_not_supplied", "no users"},
 		{"conversations.open", arguments{"users": "U0NONE"}, "user_not_found", ""},

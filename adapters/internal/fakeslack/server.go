@@ -130,6 +130,7 @@ func New(t testing.TB, options Options) *Server {
 	mux.HandleFunc("/api/{method}", s.serveAPI)
 	mux.HandleFunc("GET /link", s.serveSocket)
 	mux.HandleFunc("POST /actions/{hook}", s.serveHook)
+	mux.HandleFunc("POST /commands/{hook}", s.serveHook)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		s.locked(func() { s.violate("no such address: %s %s", r.Method, r.URL.Path) })
 		http.NotFound(w, r)

@@ -66,10 +66,15 @@ func (t Thread) WaitCount(n int, matches ...Match) []Message {
 	return found
 }
 
-// Ephemerals lists the messages that only this user was shown, oldest first.
+// Ephemerals lists the messages that only this user is shown, oldest first.
 func (u *User) Ephemerals(matches ...Match) []Message {
-	all := read(u.server, func() []Message { return slices.Clone(u.ephemerals) })
-	return slices.DeleteFunc(all, func(m Message) bool { return !matchesAll(matches)(m) })
+	all := read(u.server, func() (all []Message) {
+		for _, m := range u.ephemerals {
+			all = append(all, *m)
+		}
+		return all
+	})
+	return slices.DeleteFunc(all, func(m Message) bool { return m.Deleted || !matchesAll(matches)(m) })
 }
 
 // WaitEphemeral returns the user's newest ephemeral that meets every condition, once there is one.

@@ -88,6 +88,9 @@ func (u *User) Reply(thread Thread, text string, manners ...Manner) Message {
 func (s *Server) speak(u *User, c *channel, m *Message, manners []Manner) []event {
 	s.add(c, m)
 	s.note("%s says %s in %s %s: %q", u.Name, m.TS, c.id, m.ThreadTS, m.Text)
+	if c.withoutBot {
+		return nil
+	}
 	events := []event{s.newEvent(c, u.spoken(m, "message"))}
 	if !mentionsBot(c, m) {
 		return events
@@ -116,6 +119,9 @@ func (u *User) Edit(message Message, text string) {
 		after, mention := m.wire(), u.spoken(m, "app_mention")
 		after["edited"] = object{"user": u.ID, "ts": s.newTS()}
 		mention["edited"] = after["edited"]
+		if c.withoutBot {
+			return
+		}
 		events = append(events, s.newEvent(c, s.change(before, after)))
 		if mentionsBot(c, m) {
 			events = append(events, s.newEvent(c, mention))
