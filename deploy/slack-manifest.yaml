@@ -8,15 +8,21 @@ features:
     display_name: bobbin
     always_online: true
   app_home:
-    home_tab_enabled: false
+    home_tab_enabled: true
     messages_tab_enabled: true
     messages_tab_read_only_enabled: false
+  slash_commands:
+    - command: /bobbin
+      description: Run a workflow, or see your approvals
+      usage_hint: run WORKFLOW [text] | list | approvals | stop | help
+      should_escape: true
 oauth_config:
   scopes:
     bot:
       - app_mentions:read
       - channels:history
       - chat:write
+      - commands
       - groups:history
       - im:history
       - im:write
@@ -31,6 +37,7 @@ settings:
     is_enabled: true
   event_subscriptions:
     bot_events:
+      - app_home_opened
       - app_mention
       - message.channels
       - message.groups

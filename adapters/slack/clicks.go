@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strconv"
 
@@ -25,6 +24,7 @@ type interaction struct {
 		ChannelID string `json:"channel_id"`
 		MessageTS string `json:"message_ts"`
 		ThreadTS  string `json:"thread_ts"`
+		Ephemeral bool   `json:"is_ephemeral"`
 	} `json:"container"`
 	Message struct {
 		ThreadTS string `json:"thread_ts"`
@@ -32,8 +32,9 @@ type interaction struct {
 	Actions []control `json:"actions"`
 	State   state     `json:"state"`
 	View    struct {
-		PrivateMetadata string `json:"private_metadata"`
-		State           state  `json:"state"`
+		Type            slack.ViewType `json:"type"`
+		PrivateMetadata string         `json:"private_metadata"`
+		State           state          `json:"state"`
 	} `json:"view"`
 }
 
@@ -55,14 +56,6 @@ type option struct {
 	Value string `json:"value"`
 }
 
-// reaction is how an interaction is answered. The zero reaction only acknowledges it.
-type reaction struct {
-	// ack goes with the acknowledgement.
-	ack *slack.ViewSubmissionResponse
-	// followUp is to be called once the acknowledgement is on its way.
-	followUp func(context.Context) error
-}
-
 // interact hands a click or a submission to the bot, and ignores any other payload.
 func (p *Platform) interact(ctx context.Context, handler chat.Handler, payload []byte) reaction {
 	var in interaction
@@ -75,34 +68,12 @@ func (p *Platform) interact(ctx context.Context, handler chat.Handler, payload [
 		return reaction{}
 	}
 	response := handler.Click(ctx, click)
-	switch {
-	case response.Private != "" && len(click.Fields) > 0:
+	if response.Private != "" && len(click.Fields) > 0 {
 		return reaction{ack: slack.NewErrorsViewSubmissionResponse(map[string]string{
 			fieldID(0): shorten(response.Private, maxFieldError),
 		})}
-	case response.Private == "" && response.Form == nil:
-		return reaction{}
 	}
-	return reaction{followUp: func(ctx context.Context) error {
-		var err error
-		if response.Form != nil {
-			err = p.openForm(ctx, in.TriggerID, click.Origin, *response.Form)
-		}
-		if response.Private != "" {
-			err = errors.Join(err, p.Whisper(ctx, click.Origin, response.Private))
-		}
-		return err
-	}}
-}
-
-// follow finishes a reaction, even if the request or connection that caused it has ended.
-func (p *Platform) follow(ctx context.Context, r reaction) {
-	if r.followUp == nil {
-		return
-	}
-	if err := r.followUp(context.WithoutCancel(ctx)); err != nil {
-		p.log.Warn("a click could not be answered", "error", err)
-	}
+	return p.react(click.Origin, in.TriggerID, response)
 }
 
 func (in interaction) click() (chat.Click, bool) {
@@ -111,7 +82,7 @@ func (in interaction) click() (chat.Click, bool) {
 		return chat.Click{}, false
 	case in.Type == "view_submission":
 		return in.submission()
-	case in.Type != "block_actions" || len(in.Actions) == 0 || in.Container.ChannelID == "":
+	case in.Type != "block_actions", len(in.Actions) == 0, in.Container.ChannelID == "" && in.View.Type != slack.VTHomeTab:
 		return chat.Click{}, false
 	}
 	used := in.Actions[0]
@@ -132,18 +103,25 @@ func (in interaction) click() (chat.Click, bool) {
 	}
 }
 
+// origin names no message for an ephemeral one, which the Web API cannot reach.
 func (in interaction) origin() chat.Origin {
+	if in.View.Type == slack.VTHomeTab {
+		return homeOf(in.User.ID)
+	}
 	thread := cmp.Or(in.Container.ThreadTS, in.Message.ThreadTS)
 	if thread == in.Container.MessageTS {
 		// The parent of a thread carries its own timestamp, but stands at the top level.
 		thread = ""
 	}
-	return chat.Origin{
-		User:    in.User.ID,
-		Place:   chat.Place{Platform: name, Channel: in.Container.ChannelID, Thread: thread},
-		Message: chat.MessageID(in.Container.MessageTS),
-		Token:   in.ResponseURL,
+	origin := chat.Origin{
+		User:  in.User.ID,
+		Place: chat.Place{Platform: name, Channel: in.Container.ChannelID, Thread: thread},
+		Token: in.ResponseURL,
 	}
+	if !in.Container.Ephemeral {
+		origin.Message = chat.MessageID(in.Container.MessageTS)
+	}
+	return origin
 }
 
 // positions gives the places of options in their menu, in ascending order.

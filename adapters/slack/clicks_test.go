@@ -112,6 +112,15 @@ func TestForm(t *testing.T) {
 	})
 }
 
+func TestAFormThatDoesNotOpenIsExplained(t *testing.T) {
+	connected(t, func(t *testing.T, f *fixture) {
+		f.slack.Fail("views.open", fakeslack.Fault{Error: "expired_trigger_id"})
+		f.bot.answer(chat.Response{Form: &chat.Form{Title: "Edit", Prompt: "Sure?", Action: "save"}})
+		f.ana.Click(f.post(question), "Yes")
+		equal(t, f.ana.WaitEphemeral(fakeslack.Contains("try again")).ThreadTS, f.thread.TS)
+	})
+}
+
 func TestTheLargestForm(t *testing.T) {
 	connected(t, func(t *testing.T, f *fixture) {
 		limits := f.Limits(f.place)

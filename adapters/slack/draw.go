@@ -21,13 +21,19 @@ const (
 	ticksPrefix = "ticks:"
 )
 
+// drawing is a message in Slack's terms.
+type drawing struct {
+	blocks   []slack.Block
+	fallback string
+}
+
 // draw lays a message out. It sets no block ids, so Slack makes new ones at every update.
-func draw(m chat.Message) []slack.Block {
+func draw(m chat.Message) drawing {
 	blocks := appendSmallPrint(nil, m.Label)
 	if strings.TrimSpace(m.Text) != "" {
 		blocks = append(blocks, slack.NewMarkdownBlock("", defuse(m.Text)))
 	}
-	return appendExtras(blocks, m)
+	return drawing{appendExtras(blocks, m), fallback(m)}
 }
 
 // appendExtras draws all that follows a message's text.
@@ -42,7 +48,7 @@ func appendExtras(blocks []slack.Block, m chat.Message) []slack.Block {
 		blocks = appendSmallPrint(blocks, note)
 	}
 	if m.Link != nil && m.Link.URL != "" {
-		blocks = append(blocks, link(*m.Link))
+		blocks = append(blocks, slack.NewContextBlock("", link(*m.Link)))
 	}
 	if m.Menu != nil && len(m.Menu.Options) > 0 {
 		blocks = append(blocks, menu(*m.Menu)...)
@@ -70,11 +76,11 @@ func appendSmallPrint(blocks []slack.Block, text string) []slack.Block {
 	return append(blocks, slack.NewContextBlock("", plain(shorten(text, maxSectionText))))
 }
 
-func link(l chat.Link) slack.Block {
+func link(l chat.Link) *slack.TextBlockObject {
 	target := escaper.Replace(strings.ReplaceAll(l.URL, "|", "%7C"))
-	return slack.NewContextBlock("", &slack.TextBlockObject{
+	return &slack.TextBlockObject{
 		Type: slack.MarkdownType, Text: "<" + target + "|" + escaper.Replace(l.Text) + ">", Verbatim: true,
-	})
+	}
 }
 
 func menu(m chat.Menu) []slack.Block {
@@ -102,7 +108,9 @@ func buttons(row ...chat.Button) slack.Block {
 }
 
 // fallback is what notifications and screen readers show in place of the blocks.
-func fallback(m chat.Message) string {
+func fallback(m chat.Message) string { return escapeWithin(allText(m), maxFallbackBytes) }
+
+func allText(m chat.Message) string {
 	parts := []string{m.Label, m.Text}
 	for _, quote := range m.Quotes {
 		parts = append(parts, quote.Title, quote.Text)
@@ -112,5 +120,5 @@ func fallback(m chat.Message) string {
 		parts = append(parts, m.Link.Text)
 	}
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
-	return escapeWithin(strings.Join(parts, "\n"), maxFallbackBytes)
+	return strings.Join(parts, "\n")
 }

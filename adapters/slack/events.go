@@ -17,6 +17,7 @@ import (
 type callback struct {
 	Type      string `json:"type"`
 	Challenge string `json:"challenge"`
+	EventID   string `json:"event_id"`
 	Event     struct {
 		Type        string    `json:"type"`
 		Subtype     string    `json:"subtype"`
@@ -28,6 +29,7 @@ type callback struct {
 		ThreadTS    string    `json:"thread_ts"`
 		ClientMsgID string    `json:"client_msg_id"`
 		Text        string    `json:"text"`
+		Tab         string    `json:"tab"`
 		Edited      *struct{} `json:"edited"`
 	} `json:"event"`
 }

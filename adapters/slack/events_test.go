@@ -105,13 +105,14 @@ func TestWhatIsNoMessageIsAcknowledgedUnheard(t *testing.T) {
 				`{"type":"event_callback","event":{"type":"user_change","user":{"id":"U1"}}}`,
 				`{"type":"event_callback","event":{"type":"message","subtype":"channel_join","user":"U1","channel":"C1","ts":"1.1"}}`,
 				`{"type":"event_callback","event":{"type":"message","user":"USLACKBOT","channel":"C1","ts":"1.1"}}`,
+				`{"type":"event_callback","event":{"type":"app_home_opened","tab":"home"}}`,
 				`{"type":"app_rate_limited"}`, `[]`,
 			},
 			fakeslack.Interactive: {
 				`{"type":"view_closed","user":{"id":"U1"}}`, `{"type":"block_actions","user":{"id":"U1"}}`,
 				`{"type":"view_submission","user":{"id":"U1"},"view":{"private_metadata":"other"}}`, `{"user":7}`,
 			},
-			fakeslack.SlashCommands: {`{"command":"/bobbin","is_enterprise_install":"false"}`},
+			fakeslack.SlashCommands: {`{"command":"/bobbin","is_enterprise_install":"false"}`, `{"user_id":7}`},
 		} {
 			for _, payload := range payloads {
 				if ack := f.slack.Deliver(kind, payload); !ack.OK || ack.Body != "" {
@@ -121,6 +122,7 @@ func TestWhatIsNoMessageIsAcknowledgedUnheard(t *testing.T) {
 		}
 		equal(t, f.bot.takeEvents(), nil)
 		equal(t, f.bot.takeClicks(), nil)
+		equal(t, f.bot.takeCommands(), nil)
 	})
 }
 
@@ -157,12 +159,6 @@ func TestAMessageThatWasNotStoredComesAgain(t *testing.T) {
 }
 
 func TestRecordedPayloads(t *testing.T) {
-	recorded := func(t *testing.T, file, key string) string {
-		t.Helper()
-		var payloads map[string]json.RawMessage
-		must(t, json.Unmarshal(conformanceFile(t, "recorded/"+file+".json"), &payloads))
-		return string(payloads[key])
-	}
 	at := func(channel, thread string) chat.Place {
 		return chat.Place{Platform: "slack", Channel: channel, Thread: thread}
 	}
@@ -202,11 +198,18 @@ func TestRecordedPayloads(t *testing.T) {
 			f.slack.Deliver(fakeslack.Interactive, recorded(t, "actions-reactions", "staticSelectAction")),
 			f.slack.Deliver(fakeslack.Interactive, recorded(t, "actions-reactions", "radioButtonsAction")),
 			f.slack.Deliver(fakeslack.Interactive, recorded(t, "modals", "ephemeralViewSubmission")),
-			f.slack.Deliver(fakeslack.SlashCommands, recorded(t, "slash-commands", "slashCommandWithArgs")),
 		} {
 			equal(t, ack.OK, true)
 		}
 		equal(t, f.bot.takeEvents(), nil)
 		equal(t, f.bot.takeClicks(), nil)
+		equal(t, f.bot.takeCommands(), nil)
 	})
+}
+
+func recorded(t *testing.T, file, key string) string {
+	t.Helper()
+	var payloads map[string]json.RawMessage
+	must(t, json.Unmarshal(conformanceFile(t, "recorded/"+file+".json"), &payloads))
+	return string(payloads[key])
 }

@@ -114,11 +114,13 @@ func (f *fixture) current(id chat.MessageID) fakeslack.Message {
 
 // recorder is a chat.Handler that keeps what it is given.
 type recorder struct {
-	mu      sync.Mutex
-	events  []chat.Event
-	clicks  []chat.Click
-	onHear  func(chat.Event) error
-	onClick func(chat.Click) chat.Response
+	mu       sync.Mutex
+	events   []chat.Event
+	clicks   []chat.Click
+	commands []chat.Command
+	response chat.Response
+	onHear   func(chat.Event) error
+	onClick  func(chat.Click) chat.Response
 }
 
 func (r *recorder) Hear(_ context.Context, event chat.Event) error {
@@ -135,13 +137,22 @@ func (r *recorder) Hear(_ context.Context, event chat.Event) error {
 func (r *recorder) Click(_ context.Context, click chat.Click) chat.Response {
 	r.mu.Lock()
 	r.clicks = append(r.clicks, click)
-	hook := r.onClick
+	hook, response := r.onClick, r.response
 	r.mu.Unlock()
 	if hook == nil {
-		return chat.Response{}
+		return response
 	}
 	return hook(click)
 }
+
+func (r *recorder) Command(_ context.Context, command chat.Command) chat.Response {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.commands = append(r.commands, command)
+	return r.response
+}
+
+func (r *recorder) Complete(context.Context, chat.Origin, string) []string { return nil }
 
 func (r *recorder) hearWith(hook func(chat.Event) error) {
 	r.mu.Lock()
@@ -155,8 +166,11 @@ func (r *recorder) clickWith(hook func(chat.Click) chat.Response) {
 	r.onClick = hook
 }
 
+// answer sets the response to every click and command.
 func (r *recorder) answer(response chat.Response) {
-	r.clickWith(func(chat.Click) chat.Response { return response })
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.response, r.onClick = response, nil
 }
 
 // takeEvents returns the events since it was last called.
@@ -172,6 +186,13 @@ func (r *recorder) takeClicks() (clicks []chat.Click) {
 	defer r.mu.Unlock()
 	clicks, r.clicks = r.clicks, nil
 	return clicks
+}
+
+func (r *recorder) takeCommands() (commands []chat.Command) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	commands, r.commands = r.commands, nil
+	return commands
 }
 
 func texts(events []chat.Event) (all []string) {
@@ -209,7 +230,7 @@ func failsWith(t *testing.T, err error, text string) {
 	if err == nil || !strings.Contains(err.Error(), text) {
 		t.Fatalf("got the error %v, want one with %q", err, text)
 	}
-	secrets := []string{fakeslack.BotToken, fakeslack.AppToken, "/actions/", "wrong-token"}
+	secrets := []string{fakeslack.BotToken, fakeslack.AppToken, "/actions/", "/commands/", "wrong-token"}
 	if slices.ContainsFunc(secrets, func(secret string) bool { return strings.Contains(err.Error(), secret) }) {
 		t.Errorf("the error holds a secret: %v", err)
 	}

@@ -62,12 +62,13 @@ func TestManifestHasExactlyTheScopesInUse(t *testing.T) {
 		"app_mention": "app_mentions:read", "message.channels": "channels:history", "message.groups": "groups:history",
 		"message.im": "im:history", "message.mpim": "mpim:history",
 	}
-	equal(t, m.Settings.Subscriptions.Events, slices.Sorted(maps.Keys(eventScopes)))
-	needed := slices.Collect(maps.Values(eventScopes))
+	// Hearing that the Home tab was opened takes no scope.
+	equal(t, m.Settings.Subscriptions.Events, append([]string{"app_home_opened"}, slices.Sorted(maps.Keys(eventScopes))...))
+	needed := append(slices.Collect(maps.Values(eventScopes)), "commands")
 	// conversations.history is not in the data, and takes the scopes of conversations.replies.
 	for _, method := range []string{
 		"auth.test", "chat.postMessage", "chat.update", "chat.delete", "chat.postEphemeral", "conversations.open",
-		"conversations.replies", "users.info", "users.lookupByEmail", "usergroups.users.list", "views.open",
+		"conversations.replies", "users.info", "users.lookupByEmail", "usergroups.users.list", "views.open", "views.publish",
 	} {
 		var description struct{ Scope struct{ Bot []string } }
 		must(t, json.Unmarshal(conformanceFile(t, "methods/"+method+".json"), &description))

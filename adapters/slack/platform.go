@@ -49,6 +49,8 @@ type Platform struct {
 	socketMode    bool
 	self          *slack.AuthTestResponse
 	sockets       atomic.Int32
+	// after times the pause between attempts to connect.
+	after func(time.Duration) <-chan time.Time
 
 	directsMu sync.Mutex
 	directs   map[chat.UserID]string
@@ -75,6 +77,7 @@ func New(ctx context.Context, options Options) (*Platform, error) {
 		log:           cmp.Or(options.Logger, slog.Default()).With("platform", name),
 		signingSecret: options.SigningSecret,
 		socketMode:    options.AppToken != "",
+		after:         time.After,
 		directs:       map[chat.UserID]string{},
 	}
 	p.self, err = p.api.AuthTestContext(ctx)
@@ -112,6 +115,7 @@ func (p *Platform) Limits(chat.Place) chat.Limits {
 		Edits:       chat.Rate{Name: "slack:edits:" + p.self.TeamID, Calls: 50, Per: time.Minute},
 		Removals:    chat.Rate{Name: "slack:removals:" + p.self.TeamID, Calls: 50, Per: time.Minute},
 		FrameGap:    time.Second,
+		PageItems:   pageItems,
 		MenuOptions: maxSelectOptions,
 		FormFields:  maxFormFields,
 		FieldLength: maxFieldLength,

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/slack-go/slack"
@@ -21,25 +22,47 @@ const (
 	maxHookAnswer = 16 << 10
 )
 
-// Whisper posts an ephemeral message beside the one that was clicked.
-func (p *Platform) Whisper(ctx context.Context, to chat.Origin, text string) error {
-	_, err := p.api.PostEphemeralContext(ctx, to.Place.Channel, string(to.User),
-		showing(chat.Message{Quotes: []chat.Quote{{Text: text}}}), inThread(to.Place))
-	return failure("chat.postEphemeral", err)
-}
-
 // Redraw replaces a message through the click's response_url, which works five
 // times within 30 minutes.
 func (p *Platform) Redraw(ctx context.Context, clicked chat.Origin, message chat.Message) error {
-	if !p.isResponseURL(clicked.Token) {
-		return fmt.Errorf("slack: %w: the click has no response_url of Slack's", chat.ErrRefused)
+	if isCommandURL(clicked.Token) {
+		return fmt.Errorf("slack: %w: a command has no message to redraw", chat.ErrRefused)
 	}
-	return failure("response_url", p.callResponseURL(ctx, clicked.Token, slack.WebhookMessage{
-		ReplaceOriginal: true,
-		Blocks:          &slack.Blocks{BlockSet: draw(message)},
-		Text:            fallback(message),
-		Parse:           "none",
-	}))
+	replacement := draw(message).response()
+	replacement.ReplaceOriginal = true
+	return p.respond(ctx, clicked.Token, replacement)
+}
+
+// response is the drawing as a response_url or a command's acknowledgement takes it.
+func (d drawing) response() slack.WebhookMessage {
+	return slack.WebhookMessage{
+		Blocks: &slack.Blocks{BlockSet: d.blocks}, Text: d.fallback,
+		Parse: "none", UnfurlLinks: new(false), UnfurlMedia: new(false),
+	}
+}
+
+func (d drawing) ephemeral(at chat.Place) slack.WebhookMessage {
+	message := d.response()
+	message.ResponseType, message.ThreadTimestamp = slack.ResponseTypeEphemeral, at.Thread
+	return message
+}
+
+// onEphemeral reports whether the origin is a click on an ephemeral message. Only its
+// response_url tells that from a command.
+func onEphemeral(origin chat.Origin) bool {
+	return origin.Message == "" && !isCommandURL(origin.Token)
+}
+
+func isCommandURL(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && strings.HasPrefix(u.Path, "/commands/")
+}
+
+func (p *Platform) respond(ctx context.Context, address string, message slack.WebhookMessage) error {
+	if !p.isResponseURL(address) {
+		return fmt.Errorf("slack: %w: there is no response_url of Slack's", chat.ErrRefused)
+	}
+	return failure("response_url", p.callResponseURL(ctx, address, message))
 }
 
 func (p *Platform) isResponseURL(address string) bool {

@@ -23,7 +23,7 @@ var errNoTimestamp = errors.New("the answer names no message")
 // Post sends a message, with the key in its metadata.
 func (p *Platform) Post(ctx context.Context, to chat.Place, key string, message chat.Message) (chat.MessageID, error) {
 	_, ts, err := p.api.PostMessageContext(ctx, to.Channel,
-		showing(message),
+		draw(message).arguments(),
 		inThread(to),
 		slack.MsgOptionDisableLinkUnfurl(),
 		slack.MsgOptionDisableMediaUnfurl(),
@@ -37,7 +37,7 @@ func (p *Platform) Post(ctx context.Context, to chat.Place, key string, message 
 
 // Edit replaces a message, which keeps its key.
 func (p *Platform) Edit(ctx context.Context, in chat.Place, id chat.MessageID, message chat.Message) error {
-	_, _, _, err := p.api.UpdateMessageContext(ctx, in.Channel, string(id), showing(message))
+	_, _, _, err := p.api.UpdateMessageContext(ctx, in.Channel, string(id), draw(message).arguments())
 	return failure("chat.update", err)
 }
 
@@ -96,10 +96,11 @@ func (p *Platform) ownMessage(messages []slack.Message, key string) chat.Message
 	return ""
 }
 
-func showing(message chat.Message) slack.MsgOption {
+// arguments are those that show the drawing through the Web API.
+func (d drawing) arguments() slack.MsgOption {
 	return slack.MsgOptionCompose(
-		slack.MsgOptionBlocks(draw(message)...),
-		slack.MsgOptionText(fallback(message), false),
+		slack.MsgOptionBlocks(d.blocks...),
+		slack.MsgOptionText(d.fallback, false),
 		slack.MsgOptionParse(false),
 	)
 }

@@ -2,12 +2,9 @@ package slack
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"time"
 
-	"github.com/slack-go/slack"
 	"github.com/slack-go/slack/socketmode"
 	"golang.org/x/sync/errgroup"
 
@@ -24,9 +21,9 @@ const (
 )
 
 // Listen receives over Socket Mode, reconnecting as needed. Messages reach the
-// handler one at a time in the order of arrival, and each click in a goroutine of its
-// own. It returns nil when the context has ended and the handler is no longer in
-// use, or an error if Slack rejects the app token.
+// handler one at a time in the order of arrival, and each click or command in a goroutine
+// of its own. It returns nil when the context has ended and the handler is no longer
+// in use, or an error if Slack rejects the app token.
 func (p *Platform) Listen(ctx context.Context, handler chat.Handler) error {
 	if !p.socketMode {
 		return errors.New("slack: Socket Mode needs an app-level token")
@@ -34,9 +31,12 @@ func (p *Platform) Listen(ctx context.Context, handler chat.Handler) error {
 	group, ctx := errgroup.WithContext(ctx)
 	l := &listener{platform: p, handler: handler, group: group, backlog: make(chan delivery, maxBacklog)}
 	for range connections {
-		client := socketmode.New(p.api, socketmode.OptionReadLimit(maxPayloadBytes))
-		group.Go(func() error { return connectionFailure(ctx, client.RunContext(ctx)) })
-		group.Go(func() error { return l.receive(ctx, client) })
+		c := &connection{
+			platform: p,
+			client:   socketmode.New(p.api, socketmode.OptionReadLimit(maxPayloadBytes)),
+			dispatch: func(from envelope, request *socketmode.Request) { l.dispatch(ctx, from, request) },
+		}
+		group.Go(func() error { return c.keepOpen(ctx) })
 	}
 	l.hearInOrder(ctx)
 	return group.Wait()
@@ -64,65 +64,43 @@ type delivery struct {
 	event    chat.Event
 }
 
-// receive reads one connection's events, and never waits for the handler.
-func (l *listener) receive(ctx context.Context, client *socketmode.Client) error {
-	var counted int32
-	count := func(open int32) {
-		l.platform.sockets.Add(open - counted)
-		counted = open
-	}
-	defer count(0)
-	for {
-		var event socketmode.Event
-		select {
-		case event = <-client.Events:
-		case <-ctx.Done():
-			return nil
-		}
-		switch data := event.Data.(type) {
-		case *socketmode.ConnectedEvent:
-			count(1)
-		case *slack.ConnectingEvent:
-			count(0)
-		case *slack.ConnectionErrorEvent:
-			if rejectsAppToken(data.ErrorObj) {
-				return connectionFailure(ctx, data.ErrorObj)
-			}
-			l.platform.log.Warn("cannot connect", "error", classify(data.ErrorObj), "retry_in", data.Backoff)
-		case *socketmode.ErrorBadMessage:
-			// What slack-go cannot decode still needs acknowledging, and may be readable here.
-			var request socketmode.Request
-			_ = json.Unmarshal(data.Message, &request)
-			event.Request = &request
-		}
-		if event.Request != nil && event.Request.EnvelopeID != "" {
-			l.dispatch(ctx, envelope{client, event.Request.EnvelopeID}, event.Request)
-		}
-	}
-}
-
 func (l *listener) dispatch(ctx context.Context, from envelope, request *socketmode.Request) {
 	p := l.platform
 	switch request.Type {
 	case socketmode.RequestTypeInteractive:
-		l.group.Go(func() error {
-			answer := p.interact(ctx, l.handler, request.Payload)
-			l.acknowledge(ctx, from, answer.ack)
-			p.follow(ctx, answer)
-			return nil
-		})
-		return
+		l.answer(ctx, from, func() reaction { return p.interact(ctx, l.handler, request.Payload) })
+	case socketmode.RequestTypeSlashCommands:
+		l.answer(ctx, from, func() reaction { return p.command(ctx, l.handler, p.commandInJSON(request.Payload)) })
 	case socketmode.RequestTypeEventsAPI:
-		if event, ok := p.message(p.readCallback(request.Payload)); ok {
-			select {
-			case l.backlog <- delivery{from, event}:
-			default:
-				p.log.Warn("too many messages are waiting; one is left for Slack to send again")
-			}
-			return
-		}
+		l.dispatchEvent(ctx, from, p.readCallback(request.Payload))
+	default:
+		l.acknowledge(ctx, from, nil)
 	}
-	l.acknowledge(ctx, from, nil)
+}
+
+func (l *listener) dispatchEvent(ctx context.Context, from envelope, c callback) {
+	p := l.platform
+	switch event, spoken := p.message(c); {
+	case spoken:
+		select {
+		case l.backlog <- delivery{from, event}:
+		default:
+			p.log.Warn("too many messages are waiting; one is left for Slack to send again")
+		}
+	case c.opensHome():
+		l.answer(ctx, from, func() reaction { return p.openHome(ctx, l.handler, c) })
+	default:
+		l.acknowledge(ctx, from, nil)
+	}
+}
+
+func (l *listener) answer(ctx context.Context, from envelope, ask func() reaction) {
+	l.group.Go(func() error {
+		r := ask()
+		l.acknowledge(ctx, from, r.ack)
+		l.platform.follow(ctx, r)
+		return nil
+	})
 }
 
 func (l *listener) hearInOrder(ctx context.Context) {
@@ -139,31 +117,10 @@ func (l *listener) hearInOrder(ctx context.Context) {
 
 // acknowledge gives up after a while, since slack-go's queue stands still while its
 // connection is down and the other connection's messages must not wait for that.
-func (l *listener) acknowledge(ctx context.Context, e envelope, payload *slack.ViewSubmissionResponse) {
-	response := socketmode.Response{EnvelopeID: e.id}
-	if payload != nil {
-		response.Payload = payload
-	}
+func (l *listener) acknowledge(ctx context.Context, e envelope, payload any) {
 	queueing, cancel := context.WithTimeout(ctx, ackPatience)
 	defer cancel()
-	if err := e.client.SendCtx(queueing, response); err != nil && ctx.Err() == nil {
+	if err := e.client.AckCtx(queueing, e.id, payload); err != nil && ctx.Err() == nil {
 		l.platform.log.Warn("an envelope could not be acknowledged", "error", err)
-	}
-}
-
-func rejectsAppToken(err error) bool {
-	code := errorCode(err)
-	return rejectsToken(err) || code == "missing_scope" || code == "forbidden_team"
-}
-
-// connectionFailure explains why a connection was given up, and is nil at a shutdown.
-func connectionFailure(ctx context.Context, err error) error {
-	switch {
-	case rejectsAppToken(err):
-		return fmt.Errorf("slack: the app token was rejected (%s); use an app-level token with connections:write, which starts with xapp-", errorCode(err))
-	case ctx.Err() == nil:
-		return failure("apps.connections.open", err)
-	default:
-		return nil
 	}
 }

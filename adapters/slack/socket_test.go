@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/bobbin/bobbin/adapters/internal/fakeslack"
 	"github.com/bobbin/bobbin/bot/chat"
@@ -32,6 +33,38 @@ func TestListenReconnects(t *testing.T) {
 	f.slack.WaitConnections(2)
 	f.ana.DM("after the outage")
 	equal(t, texts(f.bot.takeEvents()), []string{"during the refresh", "after the outage"})
+}
+
+func TestListenIsBackSoonAfterALongOutage(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	pauses := make(chan time.Duration, 1000)
+	f.after = func(pause time.Duration) <-chan time.Time {
+		pauses <- pause
+		return time.After(0)
+	}
+	f.connect(fakeslack.Socket)
+	longestPause := func(fault fakeslack.Fault) (longest time.Duration) {
+		f.slack.Fail("apps.connections.open", fault)
+		f.slack.Disconnect()
+		f.slack.WaitConnections(connections)
+		for len(pauses) > 0 {
+			longest = max(longest, <-pauses)
+		}
+		return longest
+	}
+
+	if pause := longestPause(fakeslack.Fault{Status: 503, Times: 60}); pause < 4*time.Second || pause > 8*time.Second {
+		t.Errorf("the longest pause of a long outage was %v", pause)
+	}
+	if pause := longestPause(fakeslack.Fault{Status: 404}); pause > time.Second {
+		t.Errorf("the next outage began with a pause of %v", pause)
+	}
+	if pause := longestPause(fakeslack.Fault{RetryAfter: time.Minute}); pause < time.Minute {
+		t.Errorf("a rate limit of a minute gave a pause of %v", pause)
+	}
+	f.ana.DM("back")
+	equal(t, texts(f.bot.takeEvents()), []string{"back"})
 }
 
 func TestListenReturnsWhenTheAppTokenIsRejected(t *testing.T) {

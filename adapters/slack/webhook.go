@@ -16,8 +16,8 @@ import (
 // maxPayloadBytes holds the largest submission, which repeats its view and is encoded twice.
 const maxPayloadBytes = 2 << 20
 
-// Webhook serves Slack's signed requests: events, interactions and slash commands,
-// of which the last are only acknowledged. Without a signing secret it refuses all.
+// Webhook serves Slack's signed requests: events, interactions and slash commands.
+// Without a signing secret it refuses all.
 func (p *Platform) Webhook(handler chat.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, status := p.readSigned(w, r)
@@ -57,21 +57,28 @@ func (p *Platform) readSigned(w http.ResponseWriter, r *http.Request) (body []by
 
 func (p *Platform) serveEvent(w http.ResponseWriter, r *http.Request, handler chat.Handler, body []byte) {
 	c := p.readCallback(body)
-	if c.Type == "url_verification" {
+	switch event, spoken := p.message(c); {
+	case c.Type == "url_verification":
 		writeJSON(w, map[string]string{"challenge": c.Challenge})
-		return
-	}
-	if event, ok := p.message(c); ok && !p.hear(r.Context(), handler, event) {
+	case c.opensHome():
+		p.serveReaction(w, r, p.openHome(r.Context(), handler, c))
+	case spoken && !p.hear(r.Context(), handler, event):
 		http.Error(w, "the event was not stored", http.StatusServiceUnavailable)
 	}
 }
 
 func (p *Platform) serveForm(w http.ResponseWriter, r *http.Request, handler chat.Handler, body []byte) {
-	form, err := url.ParseQuery(string(body))
-	if err != nil || !form.Has("payload") {
-		return
+	switch form, err := url.ParseQuery(string(body)); {
+	case err != nil:
+		p.log.Warn("ignoring a form that cannot be read", "error", err)
+	case form.Has("payload"):
+		p.serveReaction(w, r, p.interact(r.Context(), handler, []byte(form.Get("payload"))))
+	default:
+		p.serveReaction(w, r, p.command(r.Context(), handler, commandInForm(form)))
 	}
-	answer := p.interact(r.Context(), handler, []byte(form.Get("payload")))
+}
+
+func (p *Platform) serveReaction(w http.ResponseWriter, r *http.Request, answer reaction) {
 	if answer.ack != nil {
 		writeJSON(w, answer.ack)
 	}

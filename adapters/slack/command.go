@@ -1,0 +1,86 @@
+package slack
+
+import (
+	"context"
+	"encoding/json"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+const (
+	// lookupPatience is what the handler leaves of Slack's three seconds, less a margin.
+	lookupPatience = 700 * time.Millisecond
+	// maxAckBytes stays under the 20,480 that Socket Mode takes with the envelope.
+	maxAckBytes = 20_000
+)
+
+// slashCommand is the little that is read of a slash command. Its name is not, so
+// an app may give it another.
+type slashCommand struct {
+	TriggerID   string `json:"trigger_id"`
+	ResponseURL string `json:"response_url"`
+	UserID      string `json:"user_id"`
+	ChannelID   string `json:"channel_id"`
+	Text        string `json:"text"`
+}
+
+func commandInForm(form url.Values) slashCommand {
+	return slashCommand{
+		TriggerID: form.Get("trigger_id"), ResponseURL: form.Get("response_url"),
+		UserID: form.Get("user_id"), ChannelID: form.Get("channel_id"), Text: form.Get("text"),
+	}
+}
+
+// commandInJSON gives the zero command, which means nothing, for a payload of another shape.
+func (p *Platform) commandInJSON(payload []byte) slashCommand {
+	var c slashCommand
+	if err := json.Unmarshal(payload, &c); err != nil {
+		p.log.Warn("ignoring a command that cannot be read", "error", err)
+		return slashCommand{}
+	}
+	return c
+}
+
+// command hands a slash command to the bot. An answer that is small enough goes
+// with the acknowledgement, which costs no call.
+func (p *Platform) command(ctx context.Context, handler chat.Handler, c slashCommand) reaction {
+	if c.TriggerID == "" || c.UserID == "" || c.ChannelID == "" {
+		return reaction{}
+	}
+	origin := chat.Origin{User: chat.UserID(c.UserID), Place: chat.Place{Platform: name, Channel: c.ChannelID}, Token: c.ResponseURL}
+	response := handler.Command(ctx, chat.Command{
+		Key:      c.TriggerID,
+		Origin:   origin,
+		Text:     decodeTyped(c.Text, p.self.UserID).text,
+		Direct:   p.isWithBot(ctx, origin),
+		TopLevel: true,
+	})
+	parts := pack(response.Page)
+	if response.Private != "" {
+		parts = []drawing{whispering(response.Private)}
+	}
+	if len(parts) == 1 {
+		if ack, err := json.Marshal(parts[0].ephemeral(origin.Place)); err == nil && len(ack) < maxAckBytes {
+			return reaction{ack: json.RawMessage(ack)}
+		}
+	}
+	return p.react(origin, c.TriggerID, response)
+}
+
+// isWithBot reports whether a command was typed in the person's direct messages
+// with the bot. One typed in their chat with a colleague looks just the same.
+func (p *Platform) isWithBot(ctx context.Context, from chat.Origin) bool {
+	if !strings.HasPrefix(from.Place.Channel, "D") {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, lookupPatience)
+	defer cancel()
+	direct, err := p.OpenDirect(ctx, from.User)
+	if err != nil {
+		p.log.Warn("taking a command for one from outside the bot's direct messages", "error", err)
+	}
+	return direct == from.Place
+}

@@ -1,0 +1,78 @@
+package slack
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/slack-go/slack"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+const (
+	// homeCommand is the command whose answer is the home page.
+	homeCommand = "approvals"
+
+	// A view takes 100 blocks and 250 kB. These leave room for the note on what
+	// was left out, and for what Slack adds to each block.
+	maxHomeBlocks = 98
+	maxHomeBytes  = 235_000
+)
+
+func homeOf(user chat.UserID) chat.Origin {
+	return chat.Origin{User: user, Place: chat.Place{Platform: name}, Home: true}
+}
+
+// opensHome reports whether someone has opened the Home tab, and not the one with messages.
+func (c callback) opensHome() bool {
+	return c.Event.Type == "app_home_opened" && c.Event.Tab == "home" && c.Event.User != ""
+}
+
+// openHome asks the bot for the page of someone who has opened the Home tab.
+func (p *Platform) openHome(ctx context.Context, handler chat.Handler, c callback) reaction {
+	origin := homeOf(chat.UserID(c.Event.User))
+	response := handler.Command(ctx, chat.Command{Key: c.EventID, Origin: origin, Text: homeCommand})
+	if response.Private != "" {
+		response = chat.Response{Page: []chat.Message{{Text: response.Private}}}
+	}
+	return p.react(origin, "", response)
+}
+
+func (p *Platform) publishHome(ctx context.Context, user chat.UserID, page []chat.Message) error {
+	blocks, err := drawHome(page)
+	if err != nil {
+		return err
+	}
+	_, err = p.api.PublishViewContext(ctx, slack.PublishViewContextRequest{
+		UserID: string(user),
+		View:   slack.HomeTabViewRequest{Type: slack.VTHomeTab, Blocks: slack.Blocks{BlockSet: blocks}},
+	})
+	return failure("views.publish", err)
+}
+
+// drawHome shows each item whole or not at all, so that no button follows text that
+// has been cut. It stops at the first that does not fit, and says so.
+func drawHome(page []chat.Message) ([]slack.Block, error) {
+	var blocks []slack.Block
+	size := 0
+	for i, item := range page {
+		drawn := drawItem(item)
+		if len(blocks) > 0 && len(drawn) > 0 {
+			drawn = append([]slack.Block{slack.NewDividerBlock()}, drawn...)
+		}
+		encoded, err := json.Marshal(drawn)
+		if err != nil {
+			return nil, err
+		}
+		if size += len(encoded); size > maxHomeBytes || len(blocks)+len(drawn) > maxHomeBlocks {
+			note := fmt.Sprintf("There is no room here for %d more. Type /bobbin %s to see the whole page.", len(page)-i, homeCommand)
+			return append(blocks, slack.NewDividerBlock(), section(note)), nil
+		}
+		blocks = append(blocks, drawn...)
+	}
+	if len(blocks) == 0 {
+		blocks = append(blocks, section("There is nothing here."))
+	}
+	return blocks, nil
+}

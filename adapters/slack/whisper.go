@@ -1,0 +1,57 @@
+package slack
+
+import (
+	"context"
+	"errors"
+
+	"github.com/slack-go/slack"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+// Whisper sends an ephemeral message to where someone clicked or typed a command.
+// App Home has no such messages, so from there it sends a direct one.
+func (p *Platform) Whisper(ctx context.Context, to chat.Origin, text string) error {
+	if to.Home {
+		return p.sendDirect(ctx, to.User, whispering(text))
+	}
+	return p.confide(ctx, to, whispering(text), false)
+}
+
+func whispering(text string) drawing {
+	return draw(chat.Message{Quotes: []chat.Quote{{Text: text}}})
+}
+
+// confide shows a message to one person. A command or an ephemeral message may be
+// in a channel that the bot is not in, which only the response_url reaches. Once that
+// is spent, the last resort is a direct message.
+func (p *Platform) confide(ctx context.Context, to chat.Origin, d drawing, replace bool) error {
+	if to.Message != "" {
+		return p.postEphemeral(ctx, to, d)
+	}
+	message := d.ephemeral(to.Place)
+	message.ReplaceOriginal = replace
+	err := p.respond(ctx, to.Token, message)
+	if errors.Is(err, chat.ErrRefused) {
+		err = p.postEphemeral(ctx, to, d)
+	}
+	if errors.Is(err, chat.ErrRefused) {
+		err = p.sendDirect(ctx, to.User, d)
+	}
+	return err
+}
+
+func (p *Platform) postEphemeral(ctx context.Context, to chat.Origin, d drawing) error {
+	_, err := p.api.PostEphemeralContext(ctx, to.Place.Channel, string(to.User), d.arguments(), inThread(to.Place))
+	return failure("chat.postEphemeral", err)
+}
+
+func (p *Platform) sendDirect(ctx context.Context, user chat.UserID, d drawing) error {
+	direct, err := p.OpenDirect(ctx, user)
+	if err != nil {
+		return err
+	}
+	_, _, err = p.api.PostMessageContext(ctx, direct.Channel,
+		d.arguments(), slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl())
+	return failure("chat.postMessage", err)
+}
