@@ -85,7 +85,7 @@ func (b *Bot) admit(
 	definition, err := b.config.Catalog.Get(name)
 	if errors.Is(err, workflows.ErrBroken) {
 		return nil, compose.BrokenWorkflow(name), nil
-	} else if err != nil {
+	} else if errors.Is(err, workflows.ErrUnknown) {
 		return nil, compose.UnknownWorkflow(name, b.runnable(ctx, person, at)), nil
 	}
 	switch admitted, err := b.people.Admits(ctx, person, definition.Access, at.Channel); {

@@ -168,8 +168,8 @@ func (c *conversation) write(field string, data []byte) {
 // setTimer sets or, with a zero time, clears a timer with the next commit.
 func (c *conversation) setTimer(name string, at time.Time, body mail) {
 	body.stamp = current
-	others := slices.DeleteFunc(c.pending.Timers, func(t store.Timer) bool { return t.Name == name })
-	c.pending.Timers = append(others, store.Timer{Name: name, At: at, Body: encode(body)})
+	c.pending.Timers = slices.DeleteFunc(c.pending.Timers, func(t store.Timer) bool { return t.Name == name })
+	c.pending.Timers = append(c.pending.Timers, store.Timer{Name: name, At: at, Body: encode(body)})
 }
 
 func (c *conversation) setAlarm(a alarm, at time.Time) { c.setTimer(a.name(), at, mail{Alarm: &a}) }
@@ -188,7 +188,10 @@ func (c *conversation) takeChange() store.Change {
 		c.write(headField, encoded)
 	}
 	change := c.pending
-	change.Keep, c.pending, c.justEnded = conversationLifetime, store.Change{}, nil
+	c.pending, c.justEnded = store.Change{}, nil
+	if c.findTurn(func(t *turn) bool { return t.Run.FindWait(isApproval) != nil }) == nil {
+		change.Keep = conversationLifetime
+	}
 	return change
 }
 
