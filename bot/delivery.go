@@ -96,10 +96,12 @@ func (d delivery) edit(ctx context.Context, platform chat.Platform, rate chat.Ra
 		return nil
 	}
 	holder, rank := rand.Text(), redrawCall
-	switch p.Op {
-	case opFinish:
+	switch {
+	case p.Op == opFinish && p.Reserved && p.failures == 0:
 		holder, rank = d.cardKey, lastCall
-	case opFrame:
+	case p.Op == opFinish:
+		rank = lastCall
+	case p.Op == opFrame:
 		rank = frameCall
 	}
 	if err := d.bot.spend(ctx, rate, holder, rank); err != nil {

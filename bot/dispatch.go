@@ -22,7 +22,10 @@ const (
 	// limit, before the text is posted anew.
 	finishTries    = 3
 	finishPatience = 5 * time.Second
-	summonTime     = 10 * time.Minute
+	// The correction of an earlier piece waits longer, since posting it anew would
+	// put it out of order.
+	correctionPatience = 90 * time.Second
+	summonTime         = 10 * time.Minute
 )
 
 // doubtFirstPost marks the one post that the last holder may have been sending.
@@ -142,8 +145,10 @@ func (w *worker) settle(p *parcel, posted card, err error) {
 // hopeless reports whether a parcel that has just failed has had enough tries.
 func (p *parcel) hopeless(busy *chat.BusyError) bool {
 	switch {
-	case p.Op == opFinish && busy != nil:
+	case p.Op == opFinish && busy != nil && p.Reserved:
 		return time.Since(p.Queued)+busy.RetryAfter > finishPatience
+	case p.Op == opFinish && busy != nil:
+		return time.Since(p.Queued) > correctionPatience
 	case p.Op == opFinish:
 		return p.failures+1 >= finishTries
 	case p.Op == opHome:

@@ -29,6 +29,8 @@ type parcel struct {
 	Card int `json:"card,omitempty"`
 	// Origin is the click that the parcel answers.
 	Origin *chat.Origin `json:"origin,omitempty"`
+	// Reserved is set for a finish whose call was set aside in the edit budget.
+	Reserved bool `json:"reserved,omitempty"`
 	// Remind makes a summon remind those who have the request already.
 	Remind bool `json:"remind,omitempty"`
 	// Request is what a file parcel files.

@@ -66,9 +66,12 @@ func (w *worker) showStream(job *task) {
 	if t.Streams[layout.Step] == nil {
 		set(&t.Streams, layout.Step, &stream{})
 	}
-	last := len(texts) - 1
+	s, last := t.Streams[layout.Step], len(texts)-1
 	for position, text := range texts[:last] {
-		w.completePiece(t, layout, position, text)
+		// A piece that is whole already is put right once, at the end, if it has to be.
+		if position == len(s.Pieces) || s.Pieces[position].Open != "" {
+			w.completePiece(t, layout, position, text)
+		}
 	}
 	w.growPiece(t, layout, last, texts[last])
 }
@@ -106,14 +109,14 @@ func (w *worker) completePiece(t *turn, layout compose.Stream, position int, tex
 	if position == len(s.Pieces) {
 		s.Pieces, t.changed = append(s.Pieces, &piece{Card: w.postPiece(t, layout.Whole(position, text)), Sum: sum}), true
 	} else if p := s.Pieces[position]; p.Open != "" || p.Sum != sum {
-		p.Open, p.Sum, t.changed = "", sum, true
 		w.finishPiece(t, p, layout.Whole(position, text))
+		p.Open, p.Sum, t.changed = "", sum, true
 	}
 }
 
 func (w *worker) finishPiece(t *turn, p *piece, message chat.Message) {
 	w.frame = nil
-	w.send(&parcel{Op: opFinish, Run: t.Run.ID, Card: p.Card, Message: message})
+	w.send(&parcel{Op: opFinish, Run: t.Run.ID, Card: p.Card, Message: message, Reserved: p.Open != ""})
 }
 
 // framed notes a frame's outcome. A frame that was turned away is not sent again,

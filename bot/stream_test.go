@@ -224,6 +224,29 @@ func TestTablesAreRewrittenWhereTheyCannotBeShown(t *testing.T) {
 	})
 }
 
+func TestStreamedTableThatOutgrowsAMessageKeepsEveryRowOnce(t *testing.T) {
+	inWorld(t, streamed, func(t *testing.T, w *world) {
+		th := w.mention(sam, "hi")
+		call := w.modelCall(1)
+		call.write("| name | note |\n|---|---|\n")
+		for row := range 150 {
+			// Each row is wider than the one before, which moves every cut.
+			call.write(fmt.Sprintf("| <%d> | %s |\n", row, strings.Repeat("x", row/4)))
+			w.pass(300 * time.Millisecond)
+		}
+		call.finish("")
+		w.pass(time.Minute)
+		for row := range 150 {
+			if count := strings.Count(th.body(), fmt.Sprintf("<%d>", row)); count != 1 {
+				t.Fatalf("row %d is there %d times", row, count)
+			}
+		}
+		if edits := busiestMinute(w.calls("edit")); edits > 50 || len(th.posts()) < 3 {
+			t.Errorf("%d messages, and %d edits in one minute", len(th.posts()), edits)
+		}
+	}, func(w *world) { w.chat.limits.NoTables = true })
+}
+
 func TestProgressLine(t *testing.T) {
 	slow := chain(`{kind: llm, title: Thinking, prompt: hi}`, `{kind: llm, title: Writing, reply: true, prompt: hi}`)
 	inWorld(t, slow, func(t *testing.T, w *world) {
