@@ -14,22 +14,20 @@ import (
 const (
 	// connections is two, so that one stays open while Slack refreshes the other.
 	connections = 2
-	// maxBacklog is how many messages may wait for the bot. Slack retries any beyond it.
-	maxBacklog = 1024
 	// ackPatience is how long an acknowledgement may wait for room in its queue.
 	ackPatience = 250 * time.Millisecond
 )
 
 // Listen receives over Socket Mode, reconnecting as needed. Messages reach the
-// handler one at a time in the order of arrival, and each click or command in a goroutine
-// of its own. It returns nil when the context has ended and the handler is no longer
-// in use, or an error if Slack rejects the app token.
+// handler one at a time in the order in which they were sent, and each click or
+// command in a goroutine of its own. It returns nil when the context has ended and
+// the handler is no longer in use, or an error if Slack rejects the app token.
 func (p *Platform) Listen(ctx context.Context, handler chat.Handler) error {
 	if !p.socketMode {
 		return errors.New("slack: Socket Mode needs an app-level token")
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	l := &listener{platform: p, handler: handler, group: group, backlog: make(chan delivery, maxBacklog)}
+	l := &listener{platform: p, handler: handler, group: group, backlog: newBacklog()}
 	for range connections {
 		c := &connection{
 			platform: p,
@@ -50,18 +48,13 @@ type listener struct {
 	platform *Platform
 	handler  chat.Handler
 	group    *errgroup.Group
-	backlog  chan delivery
+	backlog  *backlog
 }
 
 // envelope is what a payload has to be acknowledged through.
 type envelope struct {
 	client *socketmode.Client
 	id     string
-}
-
-type delivery struct {
-	envelope envelope
-	event    chat.Event
 }
 
 func (l *listener) dispatch(ctx context.Context, from envelope, request *socketmode.Request) {
@@ -82,9 +75,7 @@ func (l *listener) dispatchEvent(ctx context.Context, from envelope, c callback)
 	p := l.platform
 	switch event, spoken := p.message(c); {
 	case spoken:
-		select {
-		case l.backlog <- delivery{from, event}:
-		default:
+		if !l.backlog.add(from, event) {
 			p.log.Warn("too many messages are waiting; one is left for Slack to send again")
 		}
 	case c.opensHome():
@@ -104,13 +95,9 @@ func (l *listener) answer(ctx context.Context, from envelope, ask func() reactio
 }
 
 func (l *listener) hearInOrder(ctx context.Context) {
-	for ctx.Err() == nil {
-		select {
-		case d := <-l.backlog:
-			if l.platform.hear(ctx, l.handler, d.event) {
-				l.acknowledge(ctx, d.envelope, nil)
-			}
-		case <-ctx.Done():
+	for d, ok := l.backlog.next(ctx); ok; d, ok = l.backlog.next(ctx) {
+		if l.platform.hear(ctx, l.handler, d.event) {
+			l.acknowledge(ctx, d.envelope, nil)
 		}
 	}
 }

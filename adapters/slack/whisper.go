@@ -22,18 +22,23 @@ func whispering(text string) drawing {
 	return draw(chat.Message{Quotes: []chat.Quote{{Text: text}}})
 }
 
-// confide shows a message to one person. A command or an ephemeral message may be
-// in a channel that the bot is not in, which only the response_url reaches. Once that
-// is spent, the last resort is a direct message.
+// confide shows a message to one person, in the first way that Slack does not refuse.
+// Where they or the bot are not in the channel, only the response_url reaches them,
+// and once that is spent, only a direct message.
 func (p *Platform) confide(ctx context.Context, to chat.Origin, d drawing, replace bool) error {
-	if to.Message != "" {
-		return p.postEphemeral(ctx, to, d)
+	respond := func() error {
+		message := d.ephemeral(to.Place)
+		message.ReplaceOriginal = replace
+		return p.respond(ctx, to.Token, message)
 	}
-	message := d.ephemeral(to.Place)
-	message.ReplaceOriginal = replace
-	err := p.respond(ctx, to.Token, message)
+	post := func() error { return p.postEphemeral(ctx, to, d) }
+	first, second := respond, post
+	if to.Message != "" {
+		first, second = post, respond
+	}
+	err := first()
 	if errors.Is(err, chat.ErrRefused) {
-		err = p.postEphemeral(ctx, to, d)
+		err = second()
 	}
 	if errors.Is(err, chat.ErrRefused) {
 		err = p.sendDirect(ctx, to.User, d)
