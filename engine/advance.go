@@ -23,7 +23,8 @@ type Start struct{}
 
 func (Start) apply(p *Pass) {
 	if p.Run.Status == "" {
-		p.Run.StartedAt = p.Now
+		p.Run.Status, p.Run.StartedAt = Running, p.Now
+		p.Run.Request.Body = p.Run.Request.Body.AsStored()
 		p.workflow.Flow.Start(p)
 	}
 }

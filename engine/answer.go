@@ -10,6 +10,9 @@ import (
 	"github.com/bobbin/bobbin/engine/internal/value"
 )
 
+// maxAnswer leaves room for an answer in its step's output.
+const maxAnswer = MaxOutput / 2
+
 // read turns an answer into a reply, or says why it does not fit.
 func (q *Question) read(answer Answer) (reply Reply, problem string) {
 	text := strings.TrimSpace(answer.Text)
@@ -23,6 +26,9 @@ func (q *Question) read(answer Answer) (reply Reply, problem string) {
 			return q.selection(answer.Selected), ""
 		}
 		text = offered[answer.Selected[0]]
+	}
+	if len(text) > maxAnswer {
+		return Reply{}, fmt.Sprintf("That answer is too long; the limit is %d KB.", maxAnswer>>10)
 	}
 	switch q.Type {
 	case Confirm:
@@ -50,14 +56,10 @@ func readConfirm(text string) (Reply, string) {
 }
 
 func readText(text string) (Reply, string) {
-	switch {
-	case text == "":
+	if text == "" {
 		return Reply{}, "Please type an answer."
-	case len(text) > MaxOutput/2:
-		return Reply{}, fmt.Sprintf("That answer is too long; the limit is %d KB.", MaxOutput/2>>10)
-	default:
-		return Reply{Text: text}, ""
 	}
+	return Reply{Text: text}, ""
 }
 
 func (q *Question) readChoice(text string) (Reply, string) {
@@ -118,9 +120,9 @@ func (r Range) read(text string) (Reply, string) {
 	whole, ok := value.Whole(number)
 	switch {
 	case ok && whole >= int64(r.Min) && whole <= int64(r.Max):
-	case text != "" && strings.EqualFold(text, r.MinLabel):
+	case text != "" && sameWords(strings.TrimSpace(r.MinLabel), text):
 		whole = int64(r.Min)
-	case text != "" && strings.EqualFold(text, r.MaxLabel):
+	case text != "" && sameWords(strings.TrimSpace(r.MaxLabel), text):
 		whole = int64(r.Max)
 	default:
 		return Reply{}, fmt.Sprintf("Please answer with a whole number from %d to %d.", r.Min, r.Max)
@@ -138,6 +140,10 @@ func MatchOption(options []string, text string) (int, bool) {
 	}
 	if position := slices.IndexFunc(options, func(label string) bool { return sameWords(label, text) }); position >= 0 {
 		return position, true
+	}
+	const maxDigits = 9
+	if len(text) > maxDigits {
+		return -1, false
 	}
 	number, err := strconv.Atoi(text)
 	return number - 1, err == nil && number >= 1 && number <= len(options)

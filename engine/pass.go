@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/bobbin/bobbin/engine/internal/value"
 )
 
 // Pass is one call of Advance, as a Flow sees it. All changes to the run go
@@ -44,7 +46,7 @@ func (p *Pass) Step(name string) *Step {
 
 // Succeed closes a step's record with its output.
 func (p *Pass) Succeed(step string, output *Object) {
-	p.closeStep(step, Succeeded).Output = output
+	p.closeStep(step, Succeeded).Output = output.AsStored()
 }
 
 // Fail closes a step's record with its failure. The run goes on.
@@ -60,7 +62,7 @@ func (p *Pass) closeStep(step string, status Status) *Step {
 
 // SetVar writes one of the conversation's variables.
 func (p *Pass) SetVar(name string, v any) {
-	p.Vars.Set(name, v)
+	p.Vars.Set(name, value.AsStored(v))
 	p.emit(SaveVars{})
 }
 
@@ -127,7 +129,7 @@ func (p *Pass) emit(effect Effect) { p.effects = append(p.effects, effect) }
 
 func (p *Pass) finish() []Effect {
 	switch {
-	case p.Run.Status.Ended():
+	case p.Run.Status == "" || p.Run.Status.Ended():
 	case p.Run.FindWait(func(w *Wait) bool { return !w.IsPause() }) != nil:
 		p.Run.Status = Running
 	default:

@@ -13,7 +13,7 @@ type Object = value.Object
 // State is all that Advance reads and changes.
 type State struct {
 	Run *Run
-	// Vars belongs to the conversation and is shared by its runs.
+	// Vars belongs to the conversation and is shared by its runs. It is never nil.
 	Vars *Object
 }
 

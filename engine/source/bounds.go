@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 )
@@ -32,6 +33,10 @@ func (e *expansion) walk(node *yaml.Node, depth int) bool {
 	}
 	if depth > maxDepth {
 		return e.refuse(node, fmt.Sprintf("the file nests more than %d levels deep", maxDepth))
+	}
+	// YAML would drop the first word of `!important note` without a sound.
+	if node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!") {
+		return e.refuse(node, `tags such as !include are not supported; put text that starts with "!" in quotes`)
 	}
 	if node.Kind == yaml.AliasNode {
 		return e.follow(node, depth)

@@ -2,7 +2,6 @@ package source
 
 import (
 	"slices"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -11,7 +10,7 @@ import (
 
 // List returns the items of a list.
 func (n Node) List() []Node {
-	if !n.Present() {
+	if !n.Present() || n.Halted() {
 		return nil
 	}
 	if !n.IsList() {
@@ -37,10 +36,10 @@ func (n Node) ListOf(least, most int) []Node {
 
 // Entries returns a map's entries in order, with those of merge keys after its own.
 func (n Node) Entries() []Node {
-	if !n.Present() {
+	if !n.Present() || n.Halted() {
 		return nil
 	}
-	if !n.IsMap() || n.isUnquotedTemplate() {
+	if !n.IsMap() {
 		n.expected("a map")
 		return nil
 	}
@@ -79,55 +78,4 @@ func (n Node) mergedEntries() []Node {
 		entries = append(entries, item.Entries()...)
 	}
 	return entries
-}
-
-// Fields is a map whose keys are fixed by a format.
-type Fields struct {
-	of      Node
-	entries []Node
-	// misspelt holds the known keys that an unknown one was taken for.
-	misspelt []string
-}
-
-// Fields reads a map, and reports each key that is not known. Keys that start
-// with "x-" are left to the author, as a home for anchors.
-func (n Node) Fields(known ...string) Fields {
-	fields := n.OpenFields()
-	for _, entry := range fields.entries {
-		name := entry.Name()
-		if slices.Contains(known, name) || strings.HasPrefix(name, "x-") {
-			continue
-		}
-		entry.Key().Errorf("unknown key %s in %s; %s", entry.label, n.label, hint.Accepted(name, known))
-		if meant, ok := hint.Nearest(name, known); ok {
-			fields.misspelt = append(fields.misspelt, meant)
-		}
-	}
-	return fields
-}
-
-// OpenFields reads a map without checking its keys.
-func (n Node) OpenFields() Fields {
-	return Fields{of: n, entries: n.Entries()}
-}
-
-// Get returns a field, which may be absent.
-func (f Fields) Get(name string) Node {
-	for _, entry := range f.entries {
-		if entry.Name() == name {
-			return entry
-		}
-	}
-	return Node{file: f.of.file, key: f.of.Key().position(), label: hint.Quote(name)}
-}
-
-// Require returns a field, and reports its absence unless that follows from a
-// problem that has been reported already.
-func (f Fields) Require(name string) Node {
-	field := f.Get(name)
-	malformed := f.of.Present() && (!f.of.IsMap() || f.of.isUnquotedTemplate())
-	if !field.Present() && !malformed && !slices.Contains(f.misspelt, name) {
-		field.Errorf("%s needs %q", f.of.label, name)
-	}
-	return field
 }

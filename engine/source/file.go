@@ -4,7 +4,6 @@ package source
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -18,7 +17,12 @@ import (
 // past it.
 const MaxSize = 1 << 20
 
-const maxProblems = 1000
+// Reading halts after so many errors, or so many reports of them: an anchor's
+// content is read, and found wrong, once for each alias of it.
+const (
+	maxErrors  = 200
+	maxReports = 10 * maxErrors
+)
 
 // File is a parsed file and the problems found in it so far.
 type File struct {
@@ -28,14 +32,18 @@ type File struct {
 	root     *yaml.Node
 	problems Problems
 	reported map[Problem]bool
+	// errors counts the distinct errors, and reports counts their repeats too.
+	errors, reports int
+	halted          bool
 }
 
 // Parse reads a file that holds one YAML document. If it cannot, the file has
 // the problem and no root.
 func Parse(name string, data []byte) *File {
-	f := &File{name: name}
+	f := &File{name: name, reported: map[Problem]bool{}}
+	tooLarge := Problems{Unreadable(name, "the file is larger than the limit of 1 MB")}
 	if len(data) > MaxSize {
-		f.problems = Problems{Unreadable(name, "the file is larger than the limit of 1 MB")}
+		f.problems = tooLarge
 		return f
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
@@ -44,6 +52,11 @@ func Parse(name string, data []byte) *File {
 		return f
 	}
 	f.text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
+	// Text must parse again, and UTF-16 can grow on its way to UTF-8.
+	if len(f.text) > MaxSize {
+		f.problems = tooLarge
+		return f
+	}
 	if !utf8.ValidString(f.text) {
 		f.reportEncoding()
 		return f
@@ -75,19 +88,19 @@ func (f *File) Problems() Problems {
 }
 
 func (f *File) report(severity Severity, line, column int, message string) {
-	switch {
-	case len(f.problems) > maxProblems:
-		return
-	case len(f.problems) == maxProblems:
-		severity, message = Error, fmt.Sprintf("more than %d problems; the rest are not shown", maxProblems)
+	if severity == Error {
+		f.reports++
 	}
 	problem := Problem{File: f.name, Line: max(line, 1), Column: max(column, 1), Severity: severity, Message: message}
-	// An anchor's content is read once for each alias of it.
-	if f.reported[problem] {
+	switch {
+	case f.halted:
 		return
-	}
-	if f.reported == nil {
-		f.reported = map[Problem]bool{}
+	case severity == Error && (f.errors == maxErrors || f.reports > maxReports):
+		f.halted, problem.Message = true, "too many errors; the file was not checked any further"
+	case f.reported[problem]:
+		return
+	case severity == Error:
+		f.errors++
 	}
 	f.reported[problem] = true
 	problem.Source, problem.caret = excerpt(f.line(problem.Line), problem.Column)

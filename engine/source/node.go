@@ -2,7 +2,6 @@ package source
 
 import (
 	"fmt"
-	"unicode"
 
 	"gopkg.in/yaml.v3"
 
@@ -38,15 +37,23 @@ func (n Node) Present() bool { return n.yaml != nil && !isNull(n.yaml) }
 func (n Node) Written() bool { return n.yaml != nil }
 
 // IsList reports whether the node is a list.
-func (n Node) IsList() bool { return n.yaml != nil && n.yaml.Kind == yaml.SequenceNode }
+func (n Node) IsList() bool { return n.is(yaml.SequenceNode) }
 
-// IsMap reports whether the node is a map.
-func (n Node) IsMap() bool { return n.yaml != nil && n.yaml.Kind == yaml.MappingNode }
+// IsMap reports whether the node is a map, and not a template that lacks its quotes.
+func (n Node) IsMap() bool { return n.is(yaml.MappingNode) && !n.isUnquotedTemplate() }
+
+// IsScalar reports whether the node is one value, such as text or a number.
+func (n Node) IsScalar() bool { return n.is(yaml.ScalarNode) && n.Present() }
 
 // IsText reports whether the node is a scalar that YAML reads as text.
-func (n Node) IsText() bool {
-	return n.yaml != nil && n.yaml.Kind == yaml.ScalarNode && n.yaml.ShortTag() == "!!str"
+func (n Node) IsText() bool { return n.is(yaml.ScalarNode) && n.yaml.ShortTag() == "!!str" }
+
+// IsNumber reports whether the node is a scalar that YAML reads as a number.
+func (n Node) IsNumber() bool {
+	return n.is(yaml.ScalarNode) && (n.yaml.ShortTag() == "!!int" || n.yaml.ShortTag() == "!!float")
 }
+
+func (n Node) is(kind yaml.Kind) bool { return n.yaml != nil && n.yaml.Kind == kind }
 
 // Name is the key of a map's entry.
 func (n Node) Name() string { return n.key.Value }
@@ -83,8 +90,26 @@ func (n Node) Warnf(format string, args ...any) {
 
 // Unknown records that the node's text is not among the known names of its kind.
 func (n Node) Unknown(what string, known []string) {
-	n.Errorf("%s", hint.Unknown(what, n.yaml.Value, known))
+	if !n.Halted() {
+		n.Errorf("%s", hint.Unknown(what, n.yaml.Value, known))
+	}
 }
+
+// Unsupported records that a format has something which this version does not.
+func (n Node) Unsupported(what string) {
+	n.Errorf("%s is not supported in this version of Bobbin", what)
+}
+
+// Checkpoint returns a function that reports whether the file has had no error
+// since. A check that builds on other readers uses it to keep quiet when they fail.
+func (n Node) Checkpoint() (clean func() bool) {
+	reports := n.file.reports
+	return func() bool { return n.file.reports == reports && !n.file.halted }
+}
+
+// Halted reports whether the file has so many errors that no more are recorded.
+// Its lists and maps then read as empty.
+func (n Node) Halted() bool { return n.file.halted }
 
 // ErrorWithin records an error at a byte offset into the node's text.
 func (n Node) ErrorWithin(offset int, message string) {
@@ -99,48 +124,13 @@ func (n Node) position() *yaml.Node {
 	return n.yaml
 }
 
-// locate follows a scalar's visible characters through the file, which steps over
-// quotes, escapes, indentation and folding alike. If they cannot be followed, it
-// returns the scalar's own position.
-func (n Node) locate(offset int) (line, column int) {
-	line, column = n.yaml.Line, n.yaml.Column
-	switch {
-	case n.yaml.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
-		line, column = line+1, 1
-	case n.yaml.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0:
-		column++
-	}
-	text := n.file.line(line)
-	// A character is never far from the one before it, unless an escape wrote it.
-	slack := 200
-	for i, wanted := range n.yaml.Value {
-		if unicode.IsSpace(wanted) {
-			continue
-		}
-		for column > len(text) || text[column-1] != wanted {
-			if column > len(text) {
-				line, column = line+1, 1
-				text = n.file.line(line)
-			} else if column++; !unicode.IsSpace(text[column-2]) {
-				slack--
-			}
-			if slack < 0 || line > len(n.file.lines) {
-				return n.yaml.Line, n.yaml.Column
-			}
-		}
-		if i >= offset {
-			break
-		}
-		column, slack = column+1, slack+1
-	}
-	return line, column
-}
-
 // expected records that the node is not what its reader needs.
 func (n Node) expected(what string) {
 	switch {
 	case n.isUnquotedTemplate():
 		n.Errorf("%s", quoteAdvice)
+	case n.IsMap() && what == "text":
+		n.Errorf(`%s must be text, not a map; put text that holds ": " in quotes`, n.label)
 	case n.IsMap():
 		n.Errorf("%s must be %s, not a map", n.label, what)
 	case n.IsList():
@@ -152,5 +142,5 @@ func (n Node) expected(what string) {
 
 // isUnquotedTemplate spots {{ name }}, which YAML reads as a map with a map for a key.
 func (n Node) isUnquotedTemplate() bool {
-	return n.IsMap() && len(n.yaml.Content) > 0 && n.yaml.Content[0].Kind == yaml.MappingNode
+	return n.is(yaml.MappingNode) && len(n.yaml.Content) > 0 && n.yaml.Content[0].Kind == yaml.MappingNode
 }

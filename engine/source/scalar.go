@@ -50,7 +50,7 @@ func (n Node) Word() string {
 
 // Words returns a list of Words. One alone may stand for the list.
 func (n Node) Words() []Node {
-	if n.Present() && n.yaml.Kind == yaml.ScalarNode {
+	if n.IsScalar() {
 		return []Node{n}
 	}
 	return slices.DeleteFunc(n.List(), func(item Node) bool { return item.Word() == "" })
@@ -142,7 +142,7 @@ func (n Node) Duration(least, most, fallback time.Duration) time.Duration {
 		return ""
 	})
 	if rest != "" || span < float64(least) || span > float64(most) {
-		n.expected("a time from " + formatDuration(least) + " to " + formatDuration(most) + " (in s, m, h or d)")
+		n.expected("a time from " + formatDuration(least) + " to " + formatDuration(most) + ", written with s, m, h or d")
 		return fallback
 	}
 	return time.Duration(span)
@@ -168,17 +168,17 @@ func (n Node) Value() any {
 			list = append(list, item.Value())
 		}
 		return list
-	case n.IsMap():
+	case !n.IsScalar():
 		object := value.NewObject()
 		for _, entry := range n.Entries() {
 			object.Set(entry.Name(), entry.Value())
 		}
 		return object
 	}
-	switch n.yaml.ShortTag() {
-	case "!!bool":
+	switch {
+	case n.yaml.ShortTag() == "!!bool":
 		return n.Bool(false)
-	case "!!int", "!!float":
+	case n.IsNumber():
 		return n.number()
 	default:
 		return n.yaml.Value

@@ -27,7 +27,7 @@ func (f *File) parse() *yaml.Node {
 	case len(documents) == 0:
 		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Line: 1, Column: 1}
 	default:
-		return documents[0]
+		return documents[0].Content[0]
 	}
 }
 
@@ -42,8 +42,8 @@ func parseDocuments(text string) ([]*yaml.Node, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if root := document.Content[0]; !isNull(root) {
-			documents = append(documents, root)
+		if !isNull(document.Content[0]) {
+			documents = append(documents, &document)
 		}
 	}
 	return documents, nil
@@ -51,21 +51,69 @@ func parseDocuments(text string) ([]*yaml.Node, error) {
 
 func (f *File) reportSyntax(err error) {
 	number := f.failingLine(err)
+	// The parser takes a no-break space for text, and stumbles only at the next key.
+	for earlier := number; earlier > 0 && f.line(earlier) != nil; earlier-- {
+		line := string(f.line(earlier))
+		if before := noBreakSpace.FindStringSubmatch(line); before != nil {
+			f.report(Error, earlier, len(before[1])+1, "invalid YAML: this is a no-break space; type a plain space instead")
+			return
+		}
+		if earlier < number && strings.TrimSpace(line) != "" {
+			break
+		}
+	}
 	line := string(f.line(number))
 	content := strings.TrimLeft(line, " ")
-	message := "invalid YAML: " + yamlError.ReplaceAllString(err.Error(), "")
-	switch {
-	case strings.HasPrefix(content, "\t"):
-		message += "; indent with spaces, not tabs"
-	case strings.Contains(line, ": {{") || strings.Contains(line, ": {%"):
-		message += "; " + quoteAdvice
-	case strings.Contains(message, "mapping values are not allowed"):
-		message += `; check the indentation, and put text that holds ": " in quotes`
+	message := yamlError.ReplaceAllString(err.Error(), "")
+	if advice := syntaxAdvice(message, content); advice != "" {
+		message += "; " + advice
 	}
-	f.report(Error, number, len(line)-len(content)+1, message)
+	f.report(Error, number, len(line)-len(content)+1, "invalid YAML: "+message)
 }
 
-const quoteAdvice = `a template that starts with "{" needs quotes around it`
+const quoteAdvice = `this template needs quotes around it, as in "{{ input.message }}"`
+
+var (
+	quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'`)
+	// noBreakSpace finds one in a line's indentation, or after its key.
+	noBreakSpace = regexp.MustCompile(`^([ -]*(?:[\w-]+:)?)\x{a0}`)
+	// indicator finds a value that starts with one of YAML's own signs.
+	indicator = regexp.MustCompile("(?::|^-) +[*@`%]")
+)
+
+// syntaxAdvice says what people usually have to do about a parser's message.
+func syntaxAdvice(message, line string) string {
+	says := func(part string) bool { return strings.Contains(message, part) }
+	bare := quoted.ReplaceAllString(line, "")
+	switch {
+	case strings.HasPrefix(line, "\t"):
+		return "indent with spaces, not tabs"
+	case strings.HasPrefix(line, "```"):
+		return "remove the Markdown code fence"
+	case says("control characters"):
+		return "remove them, and save the file as UTF-8"
+	case says("escape") || says("hexdecimal"):
+		return "put text that holds a backslash in single quotes"
+	case says("end of stream"):
+		return "close the quote that opens here"
+	case strings.Contains(bare, "{{") || strings.Contains(bare, "{%"):
+		return quoteAdvice
+	case says("unknown anchor"):
+		return `define it with "&" further up, or put text that starts with "*" in quotes`
+	case indicator.MatchString(bare):
+		return "put text that starts with *, @, % or ` in quotes"
+	case says("mapping values are not allowed"):
+		return `check the indentation, and put text that holds ": " in quotes`
+	case says("expected ','") && strings.Contains(bare, "?"):
+		return `inside { } or [ ], put text that holds a "?" in quotes`
+	case says("expected ','"):
+		return "close the bracket, and put text that holds brackets or commas in quotes"
+	case says("expected key") || says("expected '-'"):
+		return "check the indentation, and that nothing follows a closing quote or bracket"
+	default:
+		return ""
+	}
+}
 
 // failingLine finds the line at which parsing goes wrong. The parser names only
 // the line where the enclosing block began, so this looks for the shortest

@@ -9,9 +9,10 @@ import (
 )
 
 var approvalKind = kind{
-	fields: []string{"message", "approvers", "edit", "expires_in", "allow_self"},
-	pauses: true,
-	load:   loadApproval,
+	fields:      []string{"message", "approvers", "edit", "expires_in", "allow_self"},
+	unsupported: []string{"attachments"},
+	pauses:      true,
+	load:        loadApproval,
 }
 
 const day = 24 * time.Hour
@@ -27,18 +28,21 @@ type approval struct {
 	lifetime time.Duration
 }
 
+var _ resumer = (*approval)(nil)
+
 func loadApproval(l *loader, fields source.Fields) action {
 	approvers := fields.Get("approvers")
 	a := &approval{
 		message:   l.requiredText(fields, "message"),
 		draft:     l.text(fields.Get("edit")),
 		editable:  fields.Get("edit").Present(),
-		approvers: l.audience(approvers.Fields("roles", "members")),
 		allowSelf: fields.Get("allow_self").Bool(false),
 		lifetime:  fields.Get("expires_in").Duration(time.Hour, 30*day, 3*day),
 	}
+	clean := approvers.Checkpoint()
+	a.approvers = l.audience(approvers.FieldsWithout(unsupportedApproverKeys, "roles", "members"))
 	// A list that was left empty must not turn into approval by the requester.
-	if a.approvers.Empty() && approvers.Written() && (approvers.IsMap() || !approvers.Present()) {
+	if a.approvers.Empty() && approvers.Written() && clean() {
 		approvers.Key().Errorf(`"approvers" names nobody; add roles or members, or remove it to let the person in the chat decide`)
 	}
 	if !approvers.Written() {

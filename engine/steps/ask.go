@@ -2,26 +2,22 @@ package steps
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/bobbin/bobbin/engine"
-	"github.com/bobbin/bobbin/engine/internal/hint"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
 
 var askKind = kind{
-	fields: []string{"ask", "question", "preface", "options", "progress", "scale", "items"},
-	pauses: true,
-	load:   loadAsk,
+	fields:      []string{"ask", "question", "preface", "options", "progress", "scale", "items"},
+	unsupported: []string{"hint", "pattern", "sample"},
+	pauses:      true,
+	load:        loadAsk,
 }
 
 const (
 	maxPreface = 2000
-	minOptions = 2
-	maxOptions = 10
 	// maxCount bounds the numbers of a scale and of a progress mark.
 	maxCount = 1_000_000
 )
@@ -37,28 +33,34 @@ type ask struct {
 	current, total operand
 }
 
+var _ resumer = (*ask)(nil)
+
 type scale struct {
 	least, most           int
 	leastLabel, mostLabel text
 }
 
 func loadAsk(l *loader, fields source.Fields) action {
-	asks := engine.QuestionType(fields.Require("ask").OneOf("ask type",
+	asks := engine.QuestionType(fields.RequireOneOf("ask", "ask type",
 		string(engine.Confirm), string(engine.Choice), string(engine.Multi), string(engine.Scale), string(engine.FreeText)))
+	l.current.vague = asks == ""
 	preface := l.textUpTo(fields.Get("preface"), maxPreface)
-	if fields.Get("items").Present() {
+	if fields.Get("items").Written() {
 		return loadQuiz(l, fields, asks, preface)
 	}
 
 	a := &ask{asks: asks, preface: preface, question: l.requiredText(fields, "question")}
-	if hasOptions(asks) {
+	switch {
+	case hasOptions(asks):
 		a.options = l.options(fields.Require("options"))
-	} else if asks != "" {
+	case asks == "":
+		l.options(fields.Get("options"))
+	default:
 		forbid(fields, "only ask: choice and ask: multi have options", "options")
 	}
-	if asks == engine.Scale {
+	if asks == engine.Scale || asks == "" {
 		a.scale = l.scale(fields.Get("scale"))
-	} else if asks != "" {
+	} else {
 		forbid(fields, "only ask: scale has a scale", "scale")
 	}
 	if progress := fields.Get("progress"); progress.Present() {
@@ -69,80 +71,32 @@ func loadAsk(l *loader, fields source.Fields) action {
 
 func hasOptions(asks engine.QuestionType) bool { return asks == engine.Choice || asks == engine.Multi }
 
-// options reads a list of labels, which stay as they were typed, or one template.
-func (l *loader) options(node source.Node) operand {
-	options := l.labels(node)
-	if constant, known := options.constant(); known && node.Present() {
-		if _, err := readOptions(constant); err != nil {
-			node.Errorf("%v", err)
-		}
-	}
-	return options
-}
-
-func (l *loader) labels(node source.Node) operand {
-	if !node.IsList() {
-		return l.text(node)
-	}
-	var list composite
-	for _, item := range node.List() {
-		if item.Present() {
-			list.parts = append(list.parts, l.text(item))
-		} else {
-			list.parts = append(list.parts, literal{item.Typed()})
-		}
-	}
-	return list
-}
-
-// readOptions turns a list into the distinct labels of a question.
-func readOptions(v any) ([]string, error) {
-	list, ok := asList(v)
-	if !ok {
-		return nil, fmt.Errorf(`"options" must be a list of labels, not %s`, value.Describe(v))
-	}
-	if len(list) < minOptions || len(list) > maxOptions {
-		return nil, fmt.Errorf(`"options" must have %d to %d labels, not %d`, minOptions, maxOptions, len(list))
-	}
-	var labels []string
-	for i, item := range list {
-		label := strings.TrimSpace(value.Text(item))
-		switch {
-		case value.Depth(item) > 0:
-			return nil, fmt.Errorf("option %d must be a label, not %s", i+1, value.Describe(item))
-		case label == "":
-			return nil, fmt.Errorf("option %d is empty", i+1)
-		case slices.Contains(labels, label):
-			return nil, fmt.Errorf("option %d repeats %s", i+1, hint.Quote(label))
-		}
-		labels = append(labels, label)
-	}
-	return labels, nil
-}
-
 func (l *loader) scale(node source.Node) scale {
+	clean := node.Checkpoint()
 	fields := node.Fields("min", "max", "min_label", "max_label")
-	s := scale{
-		least:      fields.Get("min").Int(-maxCount, maxCount, 1),
-		most:       fields.Get("max").Int(-maxCount, maxCount, 5),
-		leastLabel: l.textUpTo(fields.Get("min_label"), maxPreface),
-		mostLabel:  l.textUpTo(fields.Get("max_label"), maxPreface),
-	}
-	if s.least >= s.most {
+	s := scale{least: fields.Get("min").Int(-maxCount, maxCount, 1), most: fields.Get("max").Int(-maxCount, maxCount, 5)}
+	if s.least >= s.most && clean() {
 		node.Errorf("a scale's min (%d) must be less than its max (%d)", s.least, s.most)
 	}
+	s.leastLabel, s.mostLabel = l.textUpTo(fields.Get("min_label"), maxPreface), l.textUpTo(fields.Get("max_label"), maxPreface)
 	return s
 }
 
 func (a *ask) loadProgress(l *loader, node source.Node) {
+	clean := node.Checkpoint()
 	fields := node.Fields("current", "total")
 	a.current, a.total = l.operand(fields.Require("current")), l.operand(fields.Require("total"))
-	current, currentKnown := a.current.constant()
-	total, totalKnown := a.total.constant()
-	if currentKnown && totalKnown && current != nil && total != nil {
-		if _, err := readProgress(current, total); err != nil {
-			node.Errorf("%v", err)
-		}
+	// What only a run can tell is taken at its most forgiving.
+	current, known := a.current.constant()
+	if !known {
+		current = int64(1)
+	}
+	total, known := a.total.constant()
+	if !known {
+		total = int64(maxCount)
+	}
+	if _, err := readProgress(current, total); err != nil && clean() {
+		node.Errorf("%v", err)
 	}
 }
 

@@ -25,15 +25,14 @@ func loadCondition(l *loader, fields source.Fields) action {
 	rules := ruleLoader{loader: l}
 	seen := map[string]bool{}
 	branches := fields.Require("branches")
-	for _, item := range branches.ListOf(1, 20) {
+	for _, item := range l.declarations(branches, 1, 20) {
 		branch := item.Called("a branch").Fields("name", "when")
-		name := uniqueName("branch", branch.Require("name"), seen)
-		when := rules.load(branch.Require("when"), 0)
+		name := l.uniqueName("branch", branch.Require("name"), seen)
 		if name == elseBranch {
 			branch.Get("name").Errorf(`"else" is the branch taken when no rule holds; give it an edge, but do not declare it`)
-		} else if name != "" {
-			c.labels, c.rules = append(c.labels, name), append(c.rules, when)
+			continue
 		}
+		c.labels, c.rules = append(c.labels, name), append(c.rules, rules.load(branch.Require("when"), 0))
 	}
 	if rules.count > maxRules {
 		branches.Key().Errorf("a condition has at most %d rules, not %d", maxRules, rules.count)

@@ -3,6 +3,7 @@ package steps
 import (
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/template"
@@ -24,7 +25,7 @@ func (l *loader) text(node source.Node) text { return l.textUpTo(node, maxTempla
 
 func (l *loader) textUpTo(node source.Node, most int) text {
 	written := node.TextUpTo(most)
-	if !node.Present() || node.IsList() || node.IsMap() || len(written) > 4*most {
+	if !node.IsScalar() || utf8.RuneCountInString(written) > most {
 		return text{}
 	}
 	parsed, err := template.Parse(written)
@@ -41,7 +42,9 @@ func (l *loader) textUpTo(node source.Node, most int) text {
 // requiredText loads a template that must be there and must not be blank.
 func (l *loader) requiredText(fields source.Fields, name string) text {
 	node := fields.Require(name)
-	node.Word()
+	if node.Word() == "" {
+		return text{}
+	}
 	return l.text(node)
 }
 
@@ -126,6 +129,9 @@ func (l *loader) operand(node source.Node) operand {
 			object.parts = append(object.parts, l.operand(entry))
 		}
 		return object
+	case node.Present() && !node.IsScalar():
+		// A template without its quotes, which text reports.
+		return l.text(node)
 	default:
 		return literal{node.Value()}
 	}

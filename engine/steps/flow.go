@@ -19,10 +19,11 @@ type flow struct {
 
 // step is a loaded step with its edges. A nil target ends the run.
 type step struct {
-	name    string
-	title   string
-	action  action
-	retry   *engine.Retry
+	name   string
+	title  string
+	action action
+	retry  *engine.Retry
+	// onError is empty if it could not be read.
 	onError string
 
 	then     *step

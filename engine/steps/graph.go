@@ -5,6 +5,26 @@ import (
 	"strings"
 )
 
+// graph is what is known of the edges as a whole.
+type graph struct {
+	// first is the step that a run begins with.
+	first *draft
+	// unsound is set when some edge does not join two known ends, so that it is
+	// open which step leads to which.
+	unsound bool
+	// edgesLost is set when some edge could not be read at all.
+	edgesLost bool
+	// strays are the edges whose "from" is not known.
+	strays []edge
+	// missingEdges counts the branch and error edges that were reported missing.
+	missingEdges int
+}
+
+// reachable reports whether a run is known to be able to get to a step.
+func (g *graph) reachable(d *draft) bool {
+	return !g.unsound && g.first != nil && (d == g.first || g.first.leadsTo(d))
+}
+
 // leadsTo reports whether some path of edges goes from d to other.
 func (d *draft) leadsTo(other *draft) bool {
 	if d.reach == nil {
@@ -34,24 +54,33 @@ func (l *loader) checkCycles() {
 		done[d] = true
 		path = append(path, d.name)
 		for _, e := range d.edges {
-			if e.to != nil && slices.Contains(path, e.to.name) {
+			if e.to != nil && !e.node.Halted() && slices.Contains(path, e.to.name) {
 				cycle := strings.Join(path[slices.Index(path, e.to.name):], " → ")
 				e.node.Errorf("this edge closes a cycle (%s → %s); a flow only moves forward", cycle, e.to.name)
 			}
 			walk(e.to, path)
 		}
 	}
+	walk(l.first, nil)
 	for _, d := range l.order {
 		walk(d, nil)
 	}
 }
 
-func (l *loader) checkReachable(first *draft) {
-	if !l.edgesSound {
+// checkReachable reports the steps at which a part that no run gets to begins.
+func (l *loader) checkReachable() {
+	if l.unsound {
 		return
 	}
+	var orphans []*draft
 	for _, d := range l.order {
-		if d != first && (first == nil || !first.leadsTo(d)) {
+		if d != l.first && !slices.ContainsFunc(l.order, func(other *draft) bool { return other.leadsTo(d) }) {
+			orphans = append(orphans, d)
+		}
+	}
+	// Each edge that is missing probably leads to one of them.
+	if len(orphans) > l.missingEdges {
+		for _, d := range orphans {
 			d.node.Key().Errorf("step %q cannot be reached from start; add an edge to it", d.name)
 		}
 	}

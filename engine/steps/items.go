@@ -43,23 +43,38 @@ func (l *loader) items(node source.Node, asks engine.QuestionType) operand {
 		return rendered
 	}
 	var list composite
-	for position, entry := range node.ListOf(1, maxItems) {
-		fields := entry.Called("an item").Fields("question", "options", "correct", "explanation", "id")
-		written := composite{keys: []string{"question", "options", "correct", "explanation", "id"}, parts: []operand{
-			l.requiredText(fields, "question"),
-			l.labels(fields.Require("options")),
-			l.operand(fields.Get("correct")),
-			l.operand(fields.Get("explanation")),
-			l.operand(fields.Get("id")),
-		}}
-		if constant, known := written.constant(); known {
-			if _, err := readItem(constant, asks); err != nil {
-				entry.Errorf("item %d: %v", position+1, err)
-			}
-		}
-		list.parts = append(list.parts, written)
+	for _, entry := range node.ListOf(1, maxItems) {
+		list.parts = append(list.parts, l.item(entry.Called("an item"), asks))
 	}
 	return list
+}
+
+func (l *loader) item(node source.Node, asks engine.QuestionType) operand {
+	keys := []string{"question", "options", "correct", "explanation", "id"}
+	fields := node.Fields(keys...)
+	options, correct := l.options(fields.Require("options")), l.operand(fields.Get("correct"))
+	written, optionsKnown := options.constant()
+	labels, err := readOptions(written)
+	if named, known := correct.constant(); known && optionsKnown && err == nil {
+		checkCorrect(fields.Get("correct"), named, labels, asks)
+	}
+	return composite{keys: keys, parts: []operand{
+		l.requiredText(fields, "question"), options, correct,
+		l.textUpTo(fields.Get("explanation"), maxExplanation), l.operand(fields.Get("id")),
+	}}
+}
+
+func checkCorrect(node source.Node, named any, options []string, asks engine.QuestionType) {
+	correct, err := readCorrect(named, options, asks)
+	alsoLabel := node.IsNumber() && slices.Contains(options, node.Text())
+	switch {
+	case err != nil && alsoLabel:
+		node.Errorf("a number is an option's position, from 1 to %d; put %s in quotes to mean that label", len(options), node.Text())
+	case err != nil:
+		node.Errorf("%v", err)
+	case alsoLabel && correct[0] != node.Text():
+		node.Warnf("a number is an option's position, so this means %s; put the label that you mean in quotes", hint.Quote(correct[0]))
+	}
 }
 
 func readItems(v any, asks engine.QuestionType) ([]item, error) {
@@ -100,17 +115,14 @@ func readItem(v any, asks engine.QuestionType) (item, error) {
 	if i.options, err = readOptions(fields.At("options")); err != nil {
 		return item{}, err
 	}
-	if i.correct, err = readCorrect(fields.At("correct"), i.options); err != nil {
+	if i.correct, err = readCorrect(fields.At("correct"), i.options, asks); err != nil {
 		return item{}, err
-	}
-	if len(i.correct) > 1 && asks == engine.Choice {
-		return item{}, errors.New(`"correct" names several options, which needs ask: multi`)
 	}
 	return i, nil
 }
 
 // readCorrect takes a number as a position, and text as a label before a position.
-func readCorrect(v any, options []string) ([]string, error) {
+func readCorrect(v any, options []string, asks engine.QuestionType) ([]string, error) {
 	named, isList := v.([]any)
 	if !isList && !isEmpty(v) {
 		named = []any{v}
@@ -132,6 +144,9 @@ func readCorrect(v any, options []string) ([]string, error) {
 	var labels []string
 	for _, position := range slices.Compact(positions) {
 		labels = append(labels, options[position])
+	}
+	if len(labels) > 1 && asks == engine.Choice {
+		return nil, errors.New(`"correct" names several options, which needs ask: multi`)
 	}
 	return labels, nil
 }

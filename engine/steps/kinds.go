@@ -1,7 +1,11 @@
 package steps
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/hint"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
@@ -17,10 +21,14 @@ var kinds = map[string]kind{
 	"set":       setKind,
 }
 
+var commonFields = []string{"kind", "title", "retry", "on_error"}
+
 // kind says how to load one kind of step.
 type kind struct {
 	// fields are the keys that it takes besides those of every step.
 	fields []string
+	// unsupported are further keys that it has in the format, but not in this version.
+	unsupported []string
 	// pauses is set for a kind that waits for a person, and so takes neither
 	// retry nor on_error.
 	pauses bool
@@ -46,4 +54,34 @@ type resumer interface {
 // brancher is an action that chooses an edge, by the "branch" in its output.
 type brancher interface {
 	branches() []string
+}
+
+// kindOf finds the kind to load a step as. Where that is wrong or missing, it
+// still checks what it can: as the kind that was plainly meant, or else as templates.
+func (l *loader) kindOf(step source.Node) (kind, bool) {
+	names := slices.Sorted(maps.Keys(kinds))
+	if step.Present() && !step.IsMap() {
+		step.Errorf(`%s must be a map, with a "kind" such as reply and that kind's settings`, step.Label())
+		return kind{}, false
+	}
+	fields := step.OpenFields()
+	if refuseUnsupported(fields.Get("kind"), "kind", unsupportedKinds) || refuseUnsupported(fields.Get("ask"), "ask type", unsupportedAskTypes) {
+		return kind{}, false
+	}
+	entries := slices.DeleteFunc(step.Entries(), func(entry source.Node) bool {
+		return slices.Contains(commonFields, entry.Name()) || source.IsExtension(entry.Name())
+	})
+	if k, known := kinds[fields.RequireOneOf("kind", "kind", names...)]; known {
+		return k, true
+	}
+	if meant, ok := hint.Nearest(fields.Get("kind").Text(), names); ok &&
+		!slices.ContainsFunc(entries, func(entry source.Node) bool { return !slices.Contains(kinds[meant].fields, entry.Name()) }) {
+		return kinds[meant], true
+	}
+	for _, entry := range entries {
+		if entry.IsText() {
+			l.text(entry)
+		}
+	}
+	return kind{}, false
 }

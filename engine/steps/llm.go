@@ -28,13 +28,14 @@ func loadLLM(l *loader, fields source.Fields) action {
 		prompt:  l.requiredText(fields, "prompt"),
 		system:  l.text(fields.Get("system")),
 		model:   l.model(fields.Get("model")),
-		shape:   loadShape(fields.Get("output_fields")),
+		shape:   l.shape(fields.Get("output_fields")),
 		reply:   fields.Get("reply").Bool(false),
 		history: fields.Get("history").Int(0, engine.MaxHistory, 0),
 	}
 	if step.reply {
 		forbid(fields, "with reply: true the model writes to the chat, not to fields", "output_fields")
 		l.workflow.FollowUps = true
+		l.current.vague = len(step.shape) > 0 || l.current.vague
 	}
 	l.workflow.History = max(l.workflow.History, step.history)
 	return step
@@ -91,7 +92,11 @@ func (v visit) callModel(call engine.ModelCall) error {
 func (s *llm) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
 	written := outcome.Completion.Text
 	if len(s.shape) > 0 {
-		return s.shape.read(written)
+		output, err := s.shape.read(written)
+		if err != nil && outcome.Completion.CutShort {
+			err = errors.New("the model reached its length limit before it wrote every field")
+		}
+		return output, err
 	}
 	output := value.NewObject().Set("text", written)
 	if err := checkOutput(output); err != nil {

@@ -3,9 +3,9 @@
 package steps
 
 import (
-	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bobbin/bobbin/engine"
@@ -18,7 +18,8 @@ const (
 	maxTitle = 80
 )
 
-// loader gathers one file's workflow.
+// loader gathers one file's workflow. One mistake should give one error, so it
+// keeps track of what it could not read, and says nothing that depends on that.
 type loader struct {
 	// home is nil when names from the settings are not to be checked.
 	home     *engine.Home
@@ -29,16 +30,22 @@ type loader struct {
 	// current is the step that is being loaded.
 	current    *draft
 	references []reference
-	// edgesSound is set when every edge joins two known ends, so that what the
-	// graph lacks is worth reporting.
-	edgesSound bool
+	graph
+
+	// excused holds names that are unknown only because of an error elsewhere.
+	excused map[string]bool
+	// varsVague is set when not every variable could be read.
+	varsVague bool
 }
 
 // draft is a step while it is being checked. Its action is nil if its kind is unknown.
 type draft struct {
 	*step
-	node  source.Node
-	kind  string
+	node source.Node
+	// pauses is that of its kind.
+	pauses bool
+	// vague is set when its branches or outputs could not all be read.
+	vague bool
 	edges []edge
 	// reach holds every step that can follow this one, once it has been asked for.
 	reach map[*draft]bool
@@ -48,9 +55,10 @@ type draft struct {
 // be used only if the file has no errors. With a nil home, any model and role is
 // accepted.
 func Load(name string, root source.Node, home *engine.Home) *engine.Workflow {
-	l := &loader{home: home, workflow: &engine.Workflow{Name: name}, drafts: map[string]*draft{}}
-	fields := root.Called("the workflow").Fields(
+	l := &loader{home: home, workflow: &engine.Workflow{Name: name}, drafts: map[string]*draft{}, excused: map[string]bool{}}
+	fields := root.Called("the workflow").FieldsWithout(unsupportedKeys,
 		"description", "steps", "edges", "entry", "vars", "limits", "access", "follow_ups", "route_every_turn")
+	l.excuseUnsupported(fields)
 
 	l.workflow.Description = fields.Get("description").Text()
 	l.workflow.Limits = loadLimits(fields.Get("limits"))
@@ -58,13 +66,17 @@ func Load(name string, root source.Node, home *engine.Home) *engine.Workflow {
 	// Every message starts at start as long as no agent can hold a conversation.
 	fields.Get("route_every_turn").Bool(false)
 	l.loadVars(fields.Get("vars"))
-	l.loadSteps(fields.Require("steps"))
+	if !fields.Get("agents").Written() {
+		fields.Require("steps")
+	}
+	l.loadSteps(fields.Get("steps"))
 	if mode := fields.Get("follow_ups").OneOf("follow_ups mode", "all", "mention"); mode != "" {
 		l.workflow.FollowUps = mode == "all"
 	}
 
-	f := &flow{first: l.loadEdges(fields), steps: map[string]*step{}, vars: l.vars}
+	l.loadEdges(fields)
 	l.checkReferences()
+	f := &flow{first: edge{to: l.first}.target(), steps: map[string]*step{}, vars: l.vars}
 	for _, d := range l.order {
 		f.steps[d.name] = d.step
 	}
@@ -82,13 +94,21 @@ func loadLimits(node source.Node) engine.Limits {
 }
 
 func (l *loader) loadSteps(node source.Node) {
+	if node.Present() && !node.IsMap() {
+		node.Errorf(`"steps" must be a map from each step's name to its settings, as in hello: {kind: reply, text: Hi}`)
+		return
+	}
 	entries := node.Entries()
 	if node.IsMap() && (len(entries) == 0 || len(entries) > maxSteps) {
 		node.Key().Errorf("a workflow has 1 to %d steps, not %d", maxSteps, len(entries))
 	}
-	// Far past the limit, checking every pair of steps would only cost time.
-	for _, entry := range entries[:min(len(entries), 2*maxSteps)] {
-		checkName("step", entry.Key())
+	for i, entry := range entries {
+		// Far past the limit, checking every pair of steps would only cost time.
+		if i >= 2*maxSteps {
+			l.excused[entry.Name()], l.unsound = true, true
+			continue
+		}
+		l.checkName("step", entry.Key())
 		l.current = &draft{step: &step{name: entry.Name()}, node: entry.Called("step " + hint.Quote(entry.Name()))}
 		l.loadStep(l.current)
 		l.drafts[entry.Name()] = l.current
@@ -97,20 +117,23 @@ func (l *loader) loadSteps(node source.Node) {
 }
 
 func (l *loader) loadStep(d *draft) {
-	d.kind = d.node.OpenFields().Require("kind").OneOf("kind", slices.Sorted(maps.Keys(kinds))...)
-	kind, known := kinds[d.kind]
+	kind, known := l.kindOf(d.node)
 	if !known {
 		return
 	}
-	fields := d.node.Fields(slices.Concat(kind.fields, []string{"kind", "title", "retry", "on_error"})...)
+	fields := d.node.FieldsWithout(kind.unsupported, slices.Concat(kind.fields, commonFields)...)
 	d.title = fields.Get("title").TextUpTo(maxTitle)
-	d.action = kind.load(l, fields)
+	d.action, d.pauses = kind.load(l, fields), kind.pauses
+	onError := fields.Get("on_error")
 	if kind.pauses {
-		forbid(fields, "an "+d.kind+" step waits for a person", "retry", "on_error")
-		return
+		forbid(fields, "this kind of step waits for a person", "retry", "on_error")
+	} else {
+		d.retry = loadRetry(fields.Get("retry"))
+		d.onError = onError.OneOf("on_error value", onErrorFail, onErrorContinue, onErrorBranch)
 	}
-	d.retry = loadRetry(fields.Get("retry"))
-	d.onError = fields.Get("on_error").OneOf("on_error value", onErrorFail, onErrorContinue, onErrorBranch)
+	if !onError.Present() {
+		d.onError = onErrorFail
+	}
 }
 
 func loadRetry(node source.Node) *engine.Retry {
@@ -135,12 +158,36 @@ func forbid(fields source.Fields, reason string, names ...string) {
 
 var validName = regexp.MustCompile(`^[a-z][a-z0-9_]{0,63}$`)
 
-func checkName(what string, node source.Node) {
+func (l *loader) checkName(what string, node source.Node) {
 	switch name := node.Text(); {
 	case name == startName || name == endName:
 		node.Errorf("%q is reserved; choose another name for this %s", name, what)
 	case !validName.MatchString(name):
 		node.Errorf("invalid %s name %s; use a lowercase letter, then up to 63 lowercase letters, digits and underscores",
 			what, hint.Quote(name))
+		// A template reads my-step as a subtraction.
+		for part := range strings.SplitSeq(name, "-") {
+			l.excused[part] = true
+		}
 	}
+}
+
+// declarations reads the list that names the current step's branches or outputs.
+func (l *loader) declarations(node source.Node, least, most int) []source.Node {
+	clean := node.Checkpoint()
+	items := node.ListOf(least, most)
+	l.current.vague = l.current.vague || !clean() || len(items) < least
+	return items
+}
+
+// uniqueName reads the name of a branch or an output, which must differ from those
+// seen before.
+func (l *loader) uniqueName(what string, node source.Node, seen map[string]bool) string {
+	name := node.Word()
+	if name != "" && seen[name] {
+		node.Errorf("another %s is already named %s", what, hint.Quote(name))
+	}
+	l.current.vague = l.current.vague || name == "" || seen[name]
+	seen[name] = true
+	return name
 }

@@ -31,7 +31,7 @@ func not(test func(left, right any) bool) func(left, right any) bool {
 }
 
 // equal allows for a side that was rendered as text: 5 equals "5.0" and true
-// equals "true". Two texts are equal only letter for letter, so that the labels
+// equals "True". Two texts are equal only letter for letter, so that the labels
 // "1.1" and "1.10" stay apart.
 func equal(left, right any) bool {
 	_, leftIsNumber := value.Float(left)
@@ -39,6 +39,10 @@ func equal(left, right any) bool {
 	if leftIsNumber || rightIsNumber {
 		order, numeric := compareNumbers(left, right)
 		return numeric && order == 0
+	}
+	_, leftIsBool := left.(bool)
+	if _, rightIsBool := right.(bool); leftIsBool || rightIsBool {
+		return strings.EqualFold(value.Text(left), value.Text(right))
 	}
 	switch left := left.(type) {
 	case []any:

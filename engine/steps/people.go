@@ -11,14 +11,23 @@ import (
 const maxMembers = 50
 
 func (l *loader) access(node source.Node) engine.Access {
+	clean := node.Checkpoint()
 	fields := node.Fields("roles", "members", "channels")
 	access := engine.Access{Audience: l.audience(fields)}
-	for _, channel := range fields.Get("channels").Words() {
+	channels := fields.Get("channels")
+	for _, channel := range channels.Words() {
+		if strings.ContainsAny(channel.Word(), "#{} ") {
+			channel.Errorf("a channel is given by its id, such as C024BE91L, not by its name")
+		}
 		access.Channels = append(access.Channels, channel.Word())
 	}
-	// An empty list reads like "nobody" but would mean "everybody".
-	if node.IsMap() && access.Empty() && len(access.Channels) == 0 {
-		node.Key().Errorf(`"access" names no roles, members or channels; name some, or remove it to admit every member`)
+	// What was left empty reads like "nobody" or "nowhere", but would restrict nothing.
+	switch {
+	case !node.Written() || !clean():
+	case channels.Written() && len(access.Channels) == 0:
+		channels.Key().Errorf(`"channels" is empty; name some, or remove it to allow every channel`)
+	case access.Empty() && (!channels.Written() || fields.Get("roles").Written() || fields.Get("members").Written()):
+		node.Key().Errorf(`"access" names nobody; add roles or members, or remove what is empty to admit every member`)
 	}
 	return access
 }

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ type quiz struct {
 
 func loadQuiz(l *loader, fields source.Fields, asks engine.QuestionType, preface text) action {
 	forbid(fields, `"items" gives each question its own`, "question", "options", "progress", "scale")
-	node := fields.Get("items")
+	node := fields.Require("items")
 	if asks != "" && !hasOptions(asks) {
 		node.Key().Errorf(`"items" works only with ask: choice or ask: multi`)
 	}
@@ -72,6 +73,9 @@ func (q *quiz) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
 	}
 
 	output := unanswered().Set("answers", answers).Set("score", score(answers)).Set("total", int64(len(items)))
+	if err := checkOutput(output); err != nil {
+		return nil, err
+	}
 	v.say(review(items, answers))
 	return output, nil
 }
@@ -147,6 +151,16 @@ func review(items []item, answers []any) string {
 	return strings.Join(append(paragraphs, strings.Join(list, "\n")), "\n\n")
 }
 
+// markup finds what Markdown would not show as it stands. An underscore inside a
+// word is safe.
+var markup = regexp.MustCompile("[\\\\*`~]|\\b_+|_+\\b|\\]\\(|<[A-Za-z/]|&#?\\w+;")
+
 // escapeMarkdown keeps a label, which is plain text, from being read as markup.
-var escapeMarkdown = strings.NewReplacer(
-	`\`, `\\`, "*", `\*`, "__", `\_\_`, "`", "\\`", "~", `\~`, "](", `\](`, "\n", " ").Replace
+func escapeMarkdown(label string) string {
+	return markup.ReplaceAllStringFunc(strings.ReplaceAll(label, "\n", " "), func(found string) string {
+		if found[0] == '_' {
+			return strings.Repeat(`\_`, len(found))
+		}
+		return `\` + found
+	})
+}

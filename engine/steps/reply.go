@@ -7,7 +7,7 @@ import (
 	"github.com/bobbin/bobbin/engine/source"
 )
 
-var replyKind = kind{fields: []string{"text"}, load: loadReply}
+var replyKind = kind{fields: []string{"text"}, unsupported: []string{"to"}, load: loadReply}
 
 // reply adds a message to the chat.
 type reply struct{ text text }

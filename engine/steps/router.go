@@ -29,9 +29,9 @@ func loadRouter(l *loader, fields source.Fields) action {
 	fields.Get("min_confidence").Float(0, 1, 0.3)
 	var menu strings.Builder
 	seen := map[string]bool{}
-	for _, item := range fields.Require("branches").ListOf(2, 10) {
+	for _, item := range l.declarations(fields.Require("branches"), 2, 10) {
 		branch := item.Called("a branch").Fields("name", "description")
-		name := uniqueName("branch", branch.Require("name"), seen)
+		name := l.uniqueName("branch", branch.Require("name"), seen)
 		description := branch.Require("description")
 		description.TextUpTo(maxTemplate)
 		fmt.Fprintf(&menu, "- %s: %s\n", name, description.Word())
@@ -73,13 +73,13 @@ func (r *router) start(v visit) (*value.Object, error) {
 
 // resume also takes a bare label, which small models often give.
 func (r *router) resume(_ visit, outcome engine.Outcome) (*value.Object, error) {
-	chosen, reason := strings.Trim(outcome.Completion.Text, " \r\n\"'`*."), ""
+	chosen, reason := outcome.Completion.Text, ""
 	if object, ok := objectIn(outcome.Completion.Text); ok {
 		chosen, reason = value.Text(object.At("branch")), value.Text(object.At("reason"))
 	}
-	position := slices.Index(r.labels, chosen)
+	position := slices.Index(r.labels, strings.TrimSpace(chosen))
 	if position < 0 {
-		position = slices.IndexFunc(r.labels, func(label string) bool { return strings.EqualFold(label, chosen) })
+		position = slices.IndexFunc(r.labels, func(label string) bool { return strings.EqualFold(bare(label), bare(chosen)) })
 	}
 	if position < 0 {
 		return nil, fmt.Errorf("the model did not choose %s", hint.Or(r.labels))
@@ -89,3 +89,6 @@ func (r *router) resume(_ visit, outcome engine.Outcome) (*value.Object, error) 
 		Set("confidence", nil).Set("probabilities", nil).
 		Set("engine", "llm").Set("fallback_reason", ""), nil
 }
+
+// bare takes off the quotes and emphasis that a model puts around a label.
+func bare(label string) string { return strings.Trim(label, " \t\r\n\"'`*.") }

@@ -1,13 +1,10 @@
 package steps
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
-	"regexp/syntax"
 	"slices"
-	"strings"
 
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
@@ -15,9 +12,6 @@ import (
 
 const (
 	maxRuleDepth = 3
-	maxPattern   = 500
-	// maxSearched is how many characters of the left side a pattern sees.
-	maxSearched = 10_000
 	// maxRecorded is how many characters of each side the step's record keeps.
 	maxRecorded = 200
 )
@@ -56,7 +50,7 @@ type comparison struct {
 func (c comparison) holds(t *trial) bool {
 	left, right := t.value(c.left), t.value(c.right)
 	if _, isList := asList(right); takesList(c.op) && !isList && !isEmpty(right) {
-		t.note(fmt.Errorf("%s needs a list on its right, not %s", c.op, value.Describe(right)))
+		t.note(fmt.Errorf("%q needs a list on its right, not %s", c.op, value.Describe(right)))
 	}
 	result := t.err == nil && c.test(left, right)
 	t.tested = append(t.tested, value.NewObject().
@@ -66,6 +60,10 @@ func (c comparison) holds(t *trial) bool {
 }
 
 func takesList(op string) bool { return op == "in" || op == "not_in" }
+
+func searchesText(op string) bool {
+	return op == "contains" || op == "not_contains" || op == "starts_with" || op == "ends_with"
+}
 
 // head returns the first characters of text.
 func head(text string, count int) string {
@@ -84,18 +82,28 @@ type ruleLoader struct {
 }
 
 func (l *ruleLoader) load(node source.Node, depth int) rule {
-	node = node.Called("a rule")
-	open := node.OpenFields()
-	for _, word := range []string{"all", "any"} {
-		if open.Get(word).Written() {
-			return l.group(node.Fields(word).Require(word), word == "all", depth+1)
-		}
-	}
-	if !node.IsMap() {
+	fields := node.Called("a rule").Fields("left", "op", "right", "all", "any")
+	all, some := fields.Get("all"), fields.Get("any")
+	switch {
+	case !node.IsMap():
 		return group{}
+	case all.Written():
+		forbidBeside(fields, "all", "any", "left", "op", "right")
+		return l.group(fields.Require("all"), true, depth+1)
+	case some.Written():
+		forbidBeside(fields, "any", "left", "op", "right")
+		return l.group(fields.Require("any"), false, depth+1)
+	default:
+		l.count++
+		return l.comparison(fields)
 	}
-	l.count++
-	return l.comparison(node.Fields("left", "op", "right", "all", "any"))
+}
+
+// forbidBeside reports the first of the other fields that stands beside a group.
+func forbidBeside(fields source.Fields, word string, others ...string) {
+	if i := slices.IndexFunc(others, func(name string) bool { return fields.Get(name).Present() }); i >= 0 {
+		forbid(fields, fmt.Sprintf("a rule with %q holds nothing else; move this into its list", word), others[i])
+	}
 }
 
 func (l *ruleLoader) group(node source.Node, all bool, depth int) rule {
@@ -104,7 +112,11 @@ func (l *ruleLoader) group(node source.Node, all bool, depth int) rule {
 		node.Key().Errorf("all and any nest at most %d deep", maxRuleDepth)
 		return g
 	}
-	for _, item := range node.ListOf(1, maxRules) {
+	items := node.List()
+	if node.IsList() && len(items) == 0 {
+		node.Errorf("%s needs at least one rule", node.Label())
+	}
+	for _, item := range items {
 		if !item.Present() {
 			item.Errorf("a rule must not be empty")
 		}
@@ -115,54 +127,45 @@ func (l *ruleLoader) group(node source.Node, all bool, depth int) rule {
 
 func (l *ruleLoader) comparison(fields source.Fields) rule {
 	c := comparison{
-		op:    fields.Require("op").OneOf("operator", append(slices.Sorted(maps.Keys(operators)), "regex")...),
+		op:    fields.RequireOneOf("op", "operator", append(slices.Sorted(maps.Keys(operators)), "regex")...),
 		left:  l.operand(fields.Require("left")),
 		right: literal{},
 	}
 	c.test = operators[c.op]
-	right := fields.Get("right")
 	switch c.op {
 	case "empty", "not_empty":
 		forbid(fields, c.op+" looks only at the left side", "right")
 	case "regex":
-		pattern := loadPattern(fields.Require("right"))
+		right := fields.Require("right")
+		pattern := loadPattern(right)
 		c.right = literal{right.Text()}
-		c.test = func(left, _ any) bool { return pattern.MatchString(head(value.Text(left), maxSearched)) }
+		c.test = func(left, _ any) bool { return pattern().MatchString(head(value.Text(left), maxSearched)) }
 	default:
-		if c.op != "" && !right.Written() {
-			fields.Require("right")
-		}
-		c.right = l.operand(right)
-		constant, known := c.right.constant()
-		if _, isList := constant.([]any); takesList(c.op) && known && !isList && right.Written() {
-			right.Errorf("%s needs a list on its right, not %s", c.op, value.Describe(constant))
-		}
+		c.right = l.right(fields, c.op)
+	}
+	left := fields.Get("left")
+	if _, fixed := c.right.constant(); fixed && left.IsText() && bareReference.MatchString(left.Text()) {
+		left.Warnf(`this is plain text, so the rule never changes; to read a value, write "{{ %s }}"`, left.Text())
 	}
 	return c
 }
 
-// unsupported finds Unicode classes and fuzzy matching such as {e<=1}, stepping
-// over other escapes. Go would take the first and misread the second.
-var unsupported = regexp.MustCompile(`\\[^pP]|(\\[pP]|\{(?:\d*<=?)?[deis](?:<=?\d+)?(?:,[^{}]*)?\})`)
+var bareReference = regexp.MustCompile(`^[a-z]\w{0,63}(\.[a-z]\w{0,63}){1,3}$`)
 
-func loadPattern(node source.Node) *regexp.Regexp {
-	written := node.TextUpTo(maxPattern)
-	if len(written) > 4*maxPattern {
-		return nil
+// right loads the right side of a comparison, which may be written as null.
+func (l *ruleLoader) right(fields source.Fields, op string) operand {
+	node := fields.Get("right")
+	if op != "" && !node.Written() {
+		fields.Require("right")
 	}
-	if strings.Contains(written, "{{") || strings.Contains(written, "{%") {
-		node.Errorf("a regular expression must be written out, not a template")
-		return nil
+	// A prefix such as +49 or 007 is not the number that YAML takes it for.
+	if node.IsNumber() && searchesText(op) {
+		return literal{node.Text()}
 	}
-	for _, match := range unsupported.FindAllStringSubmatchIndex(written, -1) {
-		if match[2] >= 0 {
-			node.ErrorWithin(match[2], `\p{...} classes and fuzzy matching are not supported; use character ranges such as [a-z]`)
-			return nil
-		}
+	right := l.operand(node)
+	constant, known := right.constant()
+	if _, isList := constant.([]any); takesList(op) && known && !isList && node.Written() {
+		node.Errorf("%q needs a list such as [a, b] on its right, not %s", op, value.Describe(constant))
 	}
-	pattern, err := regexp.Compile(written)
-	if problem, ok := errors.AsType[*syntax.Error](err); ok {
-		node.Errorf("invalid regular expression: %s in `%s`", problem.Code, problem.Expr)
-	}
-	return pattern
+	return right
 }

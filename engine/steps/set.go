@@ -23,16 +23,25 @@ func loadSet(l *loader, fields source.Fields) action {
 	if values.IsMap() && len(entries) == 0 {
 		values.Errorf(`"values" must set at least one variable`)
 	}
+	l.current.vague = len(entries) == 0
 	for _, entry := range entries {
-		a := assignment{to: variable{name: entry.Name()}, from: l.operand(entry)}
-		if declared := l.variable(entry.Name()); declared != nil {
-			a.to = *declared
-		} else {
-			entry.Key().Errorf("%s", l.unknownVariable(entry.Name()))
+		if entry.Halted() {
+			break
 		}
-		if literal, known := a.from.constant(); known {
-			a.to.checkLiteral(entry, literal)
+		clean := entry.Checkpoint()
+		a := assignment{from: l.operand(entry)}
+		declared := l.variable(entry.Name())
+		if declared == nil {
+			l.current.vague = true
+			if problem := l.unknownVariable(entry.Name()); problem != "" {
+				entry.Key().Errorf("%s", problem)
+			}
+			continue
 		}
+		if literal, known := a.from.constant(); known && clean() {
+			declared.checkLiteral(entry, literal)
+		}
+		a.to = *declared
 		assignments = append(assignments, a)
 	}
 	return assignments

@@ -28,14 +28,14 @@ type outputField struct {
 	items string
 }
 
-func loadShape(node source.Node) shape {
+func (l *loader) shape(node source.Node) shape {
 	var s shape
 	seen := map[string]bool{}
-	for _, item := range node.ListOf(0, maxOutputFields) {
+	for _, item := range l.declarations(node, 0, maxOutputFields) {
 		fields := item.Called("an output field").Fields("name", "type", "description", "required", "options", "items")
 		field := outputField{
-			name:        uniqueName("output field", fields.Require("name"), seen),
-			holds:       fields.Require("type").OneOf("type", "string", "number", "integer", "boolean", "array"),
+			name:        l.uniqueName("output field", fields.Require("name"), seen),
+			holds:       fields.RequireOneOf("type", "type", "string", "number", "integer", "boolean", "array"),
 			description: fields.Get("description").TextUpTo(maxTemplate),
 			required:    fields.Get("required").Bool(true),
 			items:       fields.Get("items").OneOf("element type", "string", "number", "integer", "boolean"),
@@ -52,16 +52,6 @@ func loadShape(node source.Node) shape {
 		s = append(s, field)
 	}
 	return s
-}
-
-// uniqueName reads a name that must differ from those seen before.
-func uniqueName(what string, node source.Node, seen map[string]bool) string {
-	name := node.Word()
-	if name != "" && seen[name] {
-		node.Errorf("another %s is already named %s", what, hint.Quote(name))
-	}
-	seen[name] = true
-	return name
 }
 
 func (s shape) names() []string {

@@ -20,20 +20,23 @@ type variable struct {
 
 func (l *loader) loadVars(node source.Node) {
 	entries := node.Entries()
+	l.varsVague = node.Present() && !node.IsMap() || len(entries) > 2*maxVars
 	if len(entries) > maxVars {
 		node.Key().Errorf("a workflow has at most %d variables, not %d", maxVars, len(entries))
 	}
 	for _, entry := range entries[:min(len(entries), 2*maxVars)] {
-		checkName("variable", entry.Key())
-		fields := entry.Called("variable "+hint.Quote(entry.Name())).Fields("type", "default", "description")
+		l.checkName("variable", entry.Key())
+		fields := entry.Called("variable "+hint.Quote(entry.Name())).FieldsWithout(unsupportedVariableKeys, "type", "default", "description")
 		fields.Get("description").Text()
 		declared := variable{
 			name:  entry.Name(),
-			holds: fields.Require("type").OneOf("type", "string", "number", "boolean", "list", "object"),
+			holds: fields.RequireOneOf("type", "type", "string", "number", "boolean", "list", "object"),
 		}
 		if fallback := fields.Get("default"); fallback.Present() {
-			declared.fallback = fallback.Value()
-			declared.checkLiteral(fallback, declared.fallback)
+			clean := fallback.Checkpoint()
+			if declared.fallback = fallback.Value(); clean() {
+				declared.checkLiteral(fallback, declared.fallback)
+			}
 		}
 		l.vars = append(l.vars, declared)
 	}
@@ -48,7 +51,12 @@ func (l *loader) variable(name string) *variable {
 	return nil
 }
 
+// unknownVariable words the problem of a name that is not declared. It is empty if
+// that follows from another problem.
 func (l *loader) unknownVariable(name string) string {
+	if l.varsVague || l.excused[name] {
+		return ""
+	}
 	if len(l.vars) == 0 {
 		return fmt.Sprintf("unknown variable %s; declare it under vars", hint.Quote(name))
 	}
@@ -72,17 +80,29 @@ func (d variable) check(v any) error {
 	if d.holds == "" || hasType(v, d.holds) {
 		return nil
 	}
+	if v == nil {
+		return fmt.Errorf("variable %q has the type %s and needs a value", d.name, d.holds)
+	}
 	return fmt.Errorf("variable %q has the type %s and cannot hold %s", d.name, d.holds, value.Describe(v))
 }
 
 func (d variable) checkLiteral(node source.Node, v any) {
 	switch err := d.check(v); {
 	case err == nil:
-	case d.holds == "string" && node.Present() && !node.IsList() && !node.IsMap():
+	case d.holds == "string" && node.IsScalar():
 		node.Errorf("%v; put the value in quotes", err)
 	default:
-		node.Errorf("%v", err)
+		node.Errorf("%v; write %s", err, examples[d.holds])
 	}
+}
+
+// examples shows how a value of each type is written.
+var examples = map[string]string{
+	"string":  `text, or "" for none`,
+	"number":  "a number such as 12, without quotes",
+	"boolean": "true or false, without quotes",
+	"list":    "a list such as [a, b]",
+	"object":  "a map such as {a: 1}",
 }
 
 // empty is what the variable takes from a step that did not run. Numbers and

@@ -1,0 +1,101 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/bobbin/bobbin/engine/internal/hint"
+)
+
+// Fields is a map whose keys are fixed by a format.
+type Fields struct {
+	of      Node
+	entries []Node
+	// misspelt holds entries under the known keys that theirs were taken for.
+	misspelt map[string]Node
+}
+
+// Fields reads a map, and reports each key that is not known. One that is a slip
+// for a missing key then stands for it, so that nothing else goes wrong for want
+// of it. Keys that start with "x-" are left to the author, as a home for anchors.
+func (n Node) Fields(known ...string) Fields { return n.FieldsWithout(nil, known...) }
+
+// FieldsWithout is Fields for a map that has further keys in its format, which this
+// version does not support.
+func (n Node) FieldsWithout(unsupported []string, known ...string) Fields {
+	if n.Present() && !n.IsMap() {
+		n.expected("a map (" + strings.Join(known, ", ") + ")")
+		return Fields{of: n}
+	}
+	fields := n.OpenFields()
+	for _, entry := range fields.entries {
+		switch name := entry.Name(); {
+		case n.Halted() || slices.Contains(known, name) || IsExtension(name):
+		case slices.Contains(unsupported, name):
+			entry.Key().Unsupported(entry.label)
+		default:
+			fields.reportUnknown(entry, known)
+		}
+	}
+	return fields
+}
+
+// IsExtension reports whether a key is the author's own, and so is never read.
+func IsExtension(key string) bool { return strings.HasPrefix(key, "x-") }
+
+func (f *Fields) reportUnknown(entry Node, known []string) {
+	advice := "expected " + hint.Or(known)
+	meant, near := hint.Nearest(entry.Name(), known)
+	switch {
+	case f.of.yaml.Style&yaml.FlowStyle != 0 && entry.yaml.Kind == yaml.ScalarNode && entry.yaml.Value == "" && !entry.Present():
+		advice = `inside { }, put text that holds a comma in quotes, and a space after each key's colon`
+	case near && !f.Get(meant).Written():
+		advice = "did you mean " + hint.Quote(meant) + "?"
+		if f.misspelt == nil {
+			f.misspelt = map[string]Node{}
+		}
+		f.misspelt[meant] = entry
+	}
+	entry.Key().Errorf("unknown key %s in %s; %s", entry.label, f.of.label, advice)
+}
+
+// OpenFields reads a map without checking its keys.
+func (n Node) OpenFields() Fields {
+	return Fields{of: n, entries: n.Entries()}
+}
+
+// Get returns a field, which may be absent.
+func (f Fields) Get(name string) Node {
+	for _, entry := range f.entries {
+		if entry.Name() == name {
+			return entry
+		}
+	}
+	if entry, ok := f.misspelt[name]; ok {
+		return entry
+	}
+	return Node{file: f.of.file, key: f.of.Key().position(), label: hint.Quote(name)}
+}
+
+// Require returns a field, and reports its absence unless the map itself is wrong.
+func (f Fields) Require(name string) Node { return f.require(name, "") }
+
+// RequireOneOf returns a field's text, which must be among the choices, and
+// otherwise nothing.
+func (f Fields) RequireOneOf(name, what string, choices ...string) string {
+	return f.require(name, ": "+hint.Or(choices)).OneOf(what, choices...)
+}
+
+func (f Fields) require(name, advice string) Node {
+	field := f.Get(name)
+	switch {
+	case field.Present() || f.of.Present() && !f.of.IsMap():
+	case field.Written():
+		field.Errorf("%s needs a value for %q%s", f.of.label, name, advice)
+	default:
+		field.Errorf("%s needs %q%s", f.of.label, name, advice)
+	}
+	return field
+}

@@ -1,0 +1,51 @@
+package steps
+
+import (
+	"slices"
+
+	"github.com/bobbin/bobbin/engine/internal/hint"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+// What the steps format has and this version lacks. Each is refused by its name,
+// rather than taken for a slip. A kind lists its own keys.
+var (
+	unsupportedKeys  = []string{"agents", "data", "guardrails", "private", "triggers"}
+	unsupportedKinds = []string{
+		"classify", "code", "documents", "email", "for_each", "handoff", "http", "ingest", "loop", "retrieve", "tool",
+	}
+	unsupportedAskTypes     = []string{"file", "number"}
+	unsupportedEdgeKinds    = []string{"delegate", "transfer"}
+	unsupportedEdgeKeys     = []string{"approval", "when"}
+	unsupportedApproverKeys = []string{"pick"}
+	unsupportedVariableKeys = []string{"scope"}
+)
+
+// refuseUnsupported reports a value that is among the names, and returns whether it was.
+func refuseUnsupported(node source.Node, what string, names []string) bool {
+	if !node.IsScalar() || !slices.Contains(names, node.Text()) {
+		return false
+	}
+	node.Unsupported("the " + what + " " + hint.Quote(node.Text()))
+	return true
+}
+
+// excuseUnsupported lets edges and templates use the names that refused keys
+// declare, since those uses are no further mistake.
+func (l *loader) excuseUnsupported(workflow source.Fields) {
+	if workflow.Get("data").Written() {
+		l.excused["data"] = true
+	}
+	agents := workflow.Get("agents")
+	if !agents.IsList() {
+		return
+	}
+	for _, agent := range agents.List() {
+		if agent.IsMap() {
+			agent = agent.OpenFields().Get("agent")
+		}
+		if agent.IsScalar() {
+			l.excused[agent.Text()] = true
+		}
+	}
+}
