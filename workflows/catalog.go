@@ -33,10 +33,13 @@ type Options struct {
 // letter case. It is safe for concurrent use.
 type Catalog struct {
 	options Options
+	// fixed is set for a catalog that has no folder.
+	fixed bool
 
-	// scanning guards files, and lets one Reload run at a time.
-	scanning sync.Mutex
-	files    map[string]*file
+	// scanning guards files and folderProblems, and lets one Reload run at a time.
+	scanning       sync.Mutex
+	files          map[string]file
+	folderProblems source.Problems
 
 	mu sync.RWMutex
 	// byName holds nil for a workflow that is broken.
@@ -53,7 +56,7 @@ func Open(options Options) *Catalog {
 
 // Only returns a catalog of one definition, which never changes.
 func Only(definition *Definition) *Catalog {
-	return &Catalog{byName: map[string]*Definition{strings.ToLower(definition.Name): definition}}
+	return &Catalog{fixed: true, byName: map[string]*Definition{strings.ToLower(definition.Name): definition}}
 }
 
 // Get returns a workflow's latest good version.
@@ -97,10 +100,10 @@ func Names(definitions []*Definition) []string {
 func (c *Catalog) Problems() source.Problems {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	return c.problems
+	return slices.Clone(c.problems)
 }
 
 // ProblemsOf returns what is wrong with one workflow's file.
 func (c *Catalog) ProblemsOf(name string) source.Problems {
-	return slices.DeleteFunc(slices.Clone(c.Problems()), func(p source.Problem) bool { return !strings.EqualFold(nameOf(p.File), name) })
+	return slices.DeleteFunc(c.Problems(), func(p source.Problem) bool { return !strings.EqualFold(nameOf(p.File), name) })
 }

@@ -40,9 +40,11 @@ func Load(path string, content []byte, home *engine.Home) (*Definition, source.P
 	if !ok {
 		return nil, file.Problems()
 	}
-	if nodes := root.Called("the workflow").OpenFields().Get("nodes"); nodes.Written() {
-		nodes.Key().Errorf(`this version of Bobbin reads only the steps format, with "steps" and "edges"`)
-		return nil, file.Problems()
+	if root.IsMap() {
+		if nodes := root.OpenFields().Get("nodes"); nodes.Written() {
+			nodes.Key().Errorf(`the nodes format is not supported in this version of Bobbin; write "steps" and "edges"`)
+			return nil, file.Problems()
+		}
 	}
 	name := nameOf(path)
 	workflow := steps.Load(name, root, home)

@@ -1,7 +1,9 @@
 package workflows
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,18 +17,37 @@ import (
 	"github.com/bobbin/bobbin/engine/source"
 )
 
-// Polling also notices a swapped symlink or mount, which file events miss.
-const pollInterval = 500 * time.Millisecond
+const (
+	// Polling also notices a swapped symlink or mount, which file events miss.
+	pollInterval = 500 * time.Millisecond
+	// A file can be saved twice within one tick of its file system's clock, so one
+	// that is younger than this is read even if it looks the same.
+	clockTick = 2 * time.Second
+)
 
 // file is what is known of one workflow file.
 type file struct {
-	info fs.FileInfo
+	// info is nil if it cannot show whether the file has changed.
+	info   fs.FileInfo
+	digest [sha256.Size]byte
 	// good is its last version without errors, if it has had one.
 	good     *Definition
 	problems source.Problems
+	// rival is the path of the file that has this one's name, and is used instead.
+	rival string
 }
 
-// Change is a file that was added, saved or removed.
+// allProblems adds a clash of names to the problems of the file's content.
+func (f file) allProblems(path string) source.Problems {
+	if f.rival == "" {
+		return f.problems
+	}
+	clash := fmt.Sprintf("%s already defines the workflow %q; rename or remove one of the two", filepath.Base(f.rival), nameOf(f.rival))
+	return append(source.Problems{source.Unreadable(path, clash)}, f.problems...)
+}
+
+// Change is a file that was added, changed or removed, or whose name began or
+// ceased to clash. It is also the folder itself, when that can no longer be read.
 type Change struct {
 	Path     string
 	Removed  bool
@@ -52,31 +73,41 @@ func (c *Catalog) Watch(ctx context.Context, report func(Change)) {
 // Reload loads the files that have changed. A broken edit leaves the last good
 // version in place, and so does a folder that cannot be read.
 func (c *Catalog) Reload() []Change {
+	if c.fixed {
+		return nil
+	}
 	c.scanning.Lock()
 	defer c.scanning.Unlock()
+	defer c.publish()
 	paths, err := Files(c.options.Folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		c.publish(unreadable(c.options.Folder, err))
-		return nil
+		if c.folderProblems != nil {
+			return nil
+		}
+		c.folderProblems = unreadable(c.options.Folder, err)
+		return []Change{{Path: c.options.Folder, Problems: c.folderProblems}}
 	}
 
 	var changes []Change
-	files := map[string]*file{}
+	files, owners := map[string]file{}, map[string]string{}
 	for _, path := range paths {
-		files[path] = c.refresh(path)
-		if files[path] != c.files[path] {
-			changes = append(changes, Change{Path: path, Problems: files[path].problems})
+		before, known := c.files[path]
+		now := c.refresh(path, before)
+		name := strings.ToLower(nameOf(path))
+		if now.rival = owners[name]; now.rival == "" {
+			owners[name] = path
+		}
+		files[path] = now
+		if !known || now.digest != before.digest || now.rival != before.rival {
+			changes = append(changes, Change{Path: path, Problems: now.allProblems(path)})
 		}
 	}
-	for path := range c.files {
-		if files[path] == nil {
+	for _, path := range slices.Sorted(maps.Keys(c.files)) {
+		if _, remains := files[path]; !remains {
 			changes = append(changes, Change{Path: path, Removed: true})
 		}
 	}
-	if first := c.files == nil; first || len(changes) > 0 {
-		c.files = files
-		c.publish(nil)
-	}
+	c.files, c.folderProblems = files, nil
 	return changes
 }
 
@@ -92,46 +123,55 @@ func Files(folder string) ([]string, error) {
 	return paths, err
 }
 
-// refresh returns the file's entry, which is a new one if the file has changed.
-func (c *Catalog) refresh(path string) *file {
-	known := c.files[path]
-	// A file that cannot be examined has no info, and LoadFile says why.
+// refresh brings what is known of a file up to date.
+func (c *Catalog) refresh(path string, f file) file {
+	// A file that cannot be examined has no info, and ReadFile says why.
 	info, _ := os.Stat(path)
-	if known != nil && unchanged(known.info, info) {
-		return known
+	if unchanged(f.info, info) {
+		return f
 	}
-	definition, problems := LoadFile(path, c.options.Home)
-	if definition == nil && known != nil {
-		definition = known.good
+	settled := info != nil && time.Since(info.ModTime()).Abs() > clockTick
+	var content []byte
+	// Reading a pipe would block for ever.
+	problems := source.Problems{source.Unreadable(path, "cannot be read: it is not a regular file")}
+	if info == nil || info.Mode().IsRegular() {
+		content, problems = ReadFile(path)
 	}
-	return &file{info: info, good: definition, problems: problems}
+	if f.info = nil; settled && problems == nil {
+		f.info = info
+	}
+	digest := sha256.Sum256(append([]byte(problems.String()), content...))
+	if digest == f.digest {
+		return f
+	}
+	f.digest, f.problems = digest, problems
+	if problems == nil {
+		var definition *Definition
+		definition, f.problems = Load(path, content, c.options.Home)
+		f.good = cmp.Or(definition, f.good)
+	}
+	return f
 }
 
 func unchanged(before, now fs.FileInfo) bool {
-	if before == nil || now == nil {
-		return before == nil && now == nil
-	}
-	return os.SameFile(before, now) && before.ModTime().Equal(now.ModTime()) &&
+	return before != nil && now != nil && os.SameFile(before, now) && before.ModTime().Equal(now.ModTime()) &&
 		before.Size() == now.Size() && before.Mode() == now.Mode()
 }
 
-func (c *Catalog) publish(problems source.Problems) {
+func (c *Catalog) publish() {
 	byName := map[string]*Definition{}
 	if len(c.files) == 0 || c.options.Starters {
 		for _, starter := range starters() {
 			byName[starter.Name] = starter
 		}
 	}
-	owners := map[string]string{}
+	problems := slices.Clone(c.folderProblems)
 	for _, path := range slices.Sorted(maps.Keys(c.files)) {
-		name := strings.ToLower(nameOf(path))
-		problems = append(problems, c.files[path].problems...)
-		if owner, taken := owners[name]; taken {
-			problems = append(problems, source.Unreadable(path,
-				fmt.Sprintf("%s already defines the workflow %q; rename or remove one of the two", filepath.Base(owner), name)))
-			continue
+		f := c.files[path]
+		problems = append(problems, f.allProblems(path)...)
+		if f.rival == "" {
+			byName[strings.ToLower(nameOf(path))] = f.good
 		}
-		owners[name], byName[name] = path, c.files[path].good
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -1,0 +1,2 @@
+agents: [triage]
+entry: triage

@@ -1,0 +1,3 @@
+steps:
+  review: {kind: approval, message: "Go?"}
+  done: {kind: reply, text: "{{ review.branch }}"}

@@ -1,0 +1,2 @@
+nodes:
+  - {id: build, bash: make}

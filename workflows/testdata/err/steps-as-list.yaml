@@ -1,0 +1,4 @@
+steps:
+  - {name: hello, kind: reply, text: Hello}
+edges:
+  - {from: start, to: hello}

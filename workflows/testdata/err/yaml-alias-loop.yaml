@@ -1,0 +1,2 @@
+x-loop: &loop
+  inner: [*loop]

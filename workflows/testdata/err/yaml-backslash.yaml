@@ -1,0 +1,5 @@
+steps:
+  test:
+    kind: condition
+    branches:
+      - {name: digits, when: {left: a, op: regex, right: "\d+"}}

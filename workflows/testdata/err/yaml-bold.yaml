@@ -1,0 +1,4 @@
+steps:
+  hello:
+    kind: reply
+    text: **Hello**

@@ -1,0 +1,1 @@
+description: Refunds: who approves them

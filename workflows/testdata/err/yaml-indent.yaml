@@ -1,0 +1,5 @@
+steps:
+  hello:
+    kind: reply
+   text: Hello
+entry: hello

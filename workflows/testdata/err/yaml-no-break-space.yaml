@@ -1,0 +1,4 @@
+description: Pasted from a web page
+
+steps:
+  hello: {kind: reply, text: Hello}

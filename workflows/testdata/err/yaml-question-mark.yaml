@@ -1,0 +1,2 @@
+steps:
+  day: {kind: ask, ask: text, question: Which day?}

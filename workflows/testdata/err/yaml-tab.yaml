@@ -1,0 +1,3 @@
+steps:
+  hello:
+	kind: reply

@@ -1,0 +1,5 @@
+steps:
+  hello:
+    kind: reply
+    text: {{ input.message }}, you said
+entry: hello

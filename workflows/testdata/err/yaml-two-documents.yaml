@@ -1,0 +1,4 @@
+entry: hello
+---
+steps:
+  hello: {kind: reply, text: Hello}

@@ -1,0 +1,5 @@
+---
+entry: hello
+steps:
+  hello: {kind: reply, text: 007}
+...
