@@ -6,8 +6,10 @@ import (
 	"net/http"
 	"os"
 
+	"github.com/bobbin/bobbin/adapters/discord"
 	"github.com/bobbin/bobbin/adapters/slack"
 	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/settings"
 )
 
 // connection is a platform, and the ways in which its events arrive.
@@ -22,21 +24,16 @@ type connection struct {
 }
 
 // connect signs in to each platform that the environment has a token for.
-func connect(ctx context.Context, log *slog.Logger) ([]connection, error) {
-	var connections []connection
-	for _, connectTo := range []func(context.Context, *slog.Logger) (*connection, error){connectSlack} {
-		c, err := connectTo(ctx, log)
-		if err != nil {
-			return nil, err
-		}
-		if c != nil {
-			connections = append(connections, *c)
-		}
+func connect(ctx context.Context, s *settings.Settings, log *slog.Logger) ([]connection, error) {
+	toSlack, err := connectSlack(ctx, log)
+	if err != nil {
+		return nil, err
 	}
-	return connections, nil
+	toDiscord, err := connectDiscord(ctx, s.Guilds, log)
+	return append(toSlack, toDiscord...), err
 }
 
-func connectSlack(ctx context.Context, log *slog.Logger) (*connection, error) {
+func connectSlack(ctx context.Context, log *slog.Logger) ([]connection, error) {
 	options := slack.Options{
 		BotToken: os.Getenv("SLACK_BOT_TOKEN"), AppToken: os.Getenv("SLACK_APP_TOKEN"),
 		SigningSecret: os.Getenv("SLACK_SIGNING_SECRET"), APIURL: os.Getenv("SLACK_API_URL"), Logger: log,
@@ -53,12 +50,24 @@ func connectSlack(ctx context.Context, log *slog.Logger) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &connection{Platform: platform, connected: platform.Connected}
+	c := connection{Platform: platform, connected: platform.Connected}
 	if options.AppToken != "" {
 		c.listen = platform.Listen
 	}
 	if options.SigningSecret != "" {
 		c.route, c.webhook = "POST /slack/events", platform.Webhook
 	}
-	return c, nil
+	return []connection{c}, nil
+}
+
+func connectDiscord(ctx context.Context, guilds []string, log *slog.Logger) ([]connection, error) {
+	token := os.Getenv("DISCORD_BOT_TOKEN")
+	if token == "" {
+		return nil, nil
+	}
+	platform, err := discord.New(ctx, discord.Options{Token: token, APIURL: os.Getenv("DISCORD_API_URL"), Guilds: guilds, Logger: log})
+	if err != nil {
+		return nil, err
+	}
+	return []connection{{Platform: platform, connected: platform.Connected, listen: platform.Listen}}, nil
 }

@@ -51,7 +51,7 @@ func newLogger(level slog.Level) *slog.Logger {
 
 func serve(ctx context.Context, h *home, log *slog.Logger) error {
 	logProblems(log, h.problems())
-	connections, err := connect(ctx, log)
+	connections, err := connect(ctx, h.settings, log)
 	if err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func serve(ctx context.Context, h *home, log *slog.Logger) error {
 		return nil
 	})
 	if len(connections) == 0 {
-		log.Warn("no platform is configured; set SLACK_BOT_TOKEN, or try a workflow with: bobbin chat")
+		log.Warn("no platform is configured; set SLACK_BOT_TOKEN or DISCORD_BOT_TOKEN, or try a workflow with: bobbin chat")
 	} else {
 		group.Go(func() error { return b.Run(ctx) })
 	}

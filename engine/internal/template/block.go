@@ -56,7 +56,7 @@ func (b branches) render(r *run) {
 }
 
 var forbiddenTags = map[string]string{
-	"for":     "loops are not allowed; use the map and join filters, or a for_each step",
+	"for":     "loops are not allowed; use the map and join filters",
 	"set":     "{% set %} is not allowed; use a set step",
 	"with":    "{% with %} is not allowed; use a set step",
 	"macro":   "macros are not allowed" + onlyConditions,

@@ -4,8 +4,11 @@ package settings
 import (
 	"maps"
 	"net/url"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/bobbin/bobbin/bot/people"
 	"github.com/bobbin/bobbin/engine"
@@ -23,6 +26,8 @@ type Settings struct {
 	Starters bool
 	People   people.Settings
 	Models   map[string]Model
+	// Guilds are the Discord servers whose members may use the bot.
+	Guilds []string
 
 	file *source.File
 	// workflows are the places that name a workflow.
@@ -39,7 +44,7 @@ type Model struct {
 }
 
 // unused are the keys that belong to features which this version does not have.
-var unused = []string{"collections", "credentials", "discord", "http"}
+var unused = []string{"collections", "credentials", "http"}
 
 // Load reads settings. They may be used only if Problems has no errors.
 func Load(path string, content []byte) *Settings {
@@ -49,7 +54,7 @@ func Load(path string, content []byte) *Settings {
 		return s
 	}
 	fields := root.Called("the settings").Fields(append([]string{
-		"default_workflow", "routes", "starters", "people", "roles", "allow_guests", "allow_outsiders", "models",
+		"default_workflow", "routes", "starters", "people", "roles", "allow_guests", "allow_outsiders", "models", "discord",
 	}, unused...)...)
 
 	s.DefaultWorkflow = s.workflowName(fields.Get("default_workflow"))
@@ -58,6 +63,9 @@ func Load(path string, content []byte) *Settings {
 	s.People = loadPeople(fields)
 	for _, entry := range fields.Get("models").Entries() {
 		s.Models[entry.Name()] = loadModel(entry)
+	}
+	for _, guild := range fields.Get("discord").Fields("guilds").Get("guilds").Words() {
+		s.Guilds = append(s.Guilds, platformID(guild, "a server's id, not its name"))
 	}
 	for _, key := range unused {
 		if field := fields.Get(key); field.Present() {
@@ -99,8 +107,7 @@ func loadModel(node source.Node) Model {
 		fields.Get("base_url").Errorf(`"base_url" must be an address such as http://127.0.0.1:11434/v1`)
 	}
 	if model.KeyVariable != "" && !variableName.MatchString(model.KeyVariable) {
-		// At the map and not at the value, whose line may hold a key.
-		node.Key().Errorf(`"api_key_env" must be the name of an environment variable, never the key itself`)
+		fields.Get("api_key_env").Errorf(`"api_key_env" must be the name of an environment variable, never the key itself`)
 	}
 	price := fields.Get("price").Fields("input", "output")
 	price.Get("input").Float(0, 1e6, 0)
@@ -123,8 +130,27 @@ func (s *Settings) CheckWorkflows(exists func(name string) bool, known []string)
 	}
 }
 
-// Problems returns what is wrong with the file.
-func (s *Settings) Problems() source.Problems { return s.file.Problems() }
+var (
+	// secretSetting finds a setting under which someone may have pasted a secret.
+	secretSetting = regexp.MustCompile(`(?i)((?:key|token|secret|password)\w*["']?: *)([^\s,}]+)`)
+	inCapitals    = regexp.MustCompile(`_env: *["']?[A-Z_][A-Z0-9_]*["']?$`)
+)
+
+// Problems returns what is wrong with the file, with what may be secrets blotted
+// out of the source lines.
+func (s *Settings) Problems() source.Problems {
+	problems := slices.Clone(s.file.Problems())
+	for i := range problems {
+		problems[i].Source = secretSetting.ReplaceAllStringFunc(problems[i].Source, func(setting string) string {
+			if inCapitals.MatchString(setting) {
+				return setting
+			}
+			parts := secretSetting.FindStringSubmatch(setting)
+			return parts[1] + strings.Repeat("*", utf8.RuneCountInString(parts[2]))
+		})
+	}
+	return problems
+}
 
 // Home lists the names that workflows may refer to.
 func (s *Settings) Home() *engine.Home {

@@ -1,0 +1,141 @@
+package settings_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/people"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/settings"
+	"github.com/bobbin/bobbin/engine"
+)
+
+const full = `default_workflow: triage
+starters: true
+allow_guests: true
+routes:
+  - {channel: C0PAY, workflow: payroll}
+  - {channel: 900719925474099312, workflow: triage}
+people:
+  - {email: Ben@Example.com, slack: U0BEN, discord: 900719925474099313, roles: [admin, finance]}
+  - {email: cy@example.com, roles: editor}
+roles:
+  legal: {slack_groups: [S0LEGAL], discord_roles: ["42"]}
+models:
+  utility: {model: small, api_key_env: TEAM_KEY, price: {input: 1, output: 2.5}}
+  local: {model: "3.10", base_url: "http://127.0.0.1:11434/v1", timeout: 30s}
+`
+
+func load(content string) *settings.Settings {
+	return settings.Load(settings.FileName, []byte(content))
+}
+
+func TestEverySettingIsRead(t *testing.T) {
+	want := &settings.Settings{
+		DefaultWorkflow: "triage",
+		Starters:        true,
+		Routes:          map[string]string{"C0PAY": "payroll", "900719925474099312": "triage"},
+		People: people.Settings{
+			AllowGuests: true,
+			Entries: []people.Entry{
+				{Email: "ben@example.com", Accounts: map[string]chat.UserID{"slack": "U0BEN", "discord": "900719925474099313"}, Roles: []string{"admin", "finance"}},
+				{Email: "cy@example.com", Roles: []string{"editor"}},
+			},
+			Groups: map[string][]people.Group{"legal": {{Platform: "slack", ID: "S0LEGAL"}, {Platform: "discord", ID: "42"}}},
+		},
+		Models: map[string]settings.Model{
+			"utility": {Name: "small", KeyVariable: "TEAM_KEY"},
+			"local":   {Name: "3.10", BaseURL: "http://127.0.0.1:11434/v1", Timeout: 30 * time.Second},
+		},
+	}
+	for name, content := range map[string]string{"clean": full, "from Windows": "\uFEFF" + strings.ReplaceAll(full, "\n", "\r\n")} {
+		got := load(content)
+		if problems := got.Problems(); len(problems) > 0 {
+			t.Errorf("%s: %v", name, problems)
+		}
+		if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(settings.Settings{}), cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+	}
+}
+
+func TestEmptySettingsAreFine(t *testing.T) {
+	for _, content := range []string{"", "# nothing yet\n", "---\n", "{}", "routes:\npeople:\nroles:\nmodels:\n"} {
+		if problems := load(content).Problems(); len(problems) > 0 {
+			t.Errorf("%q: %v", content, problems)
+		}
+	}
+}
+
+func TestHomeListsTheRolesAndModelsThatWorkflowsMayName(t *testing.T) {
+	for content, want := range map[string]*engine.Home{
+		"":   {Roles: []string{"admin", "editor", "viewer"}, Models: []string{"utility"}},
+		full: {Roles: []string{"admin", "editor", "finance", "legal", "viewer"}, Models: []string{"local", "utility"}},
+	} {
+		if diff := cmp.Diff(want, load(content).Home()); diff != "" {
+			t.Errorf("(-want +got):\n%s", diff)
+		}
+	}
+}
+
+func TestMistakeIsOneErrorAtItsPlace(t *testing.T) {
+	for _, test := range []struct{ content, place, want string }{
+		{"default_workflw: triage", "1:1", `did you mean "default_workflow"?`},
+		{"- triage", "1:1", "must be a map"},
+		{"starters: maybe", "1:11", "true or false"},
+		{"routes: [{channel: '#help', workflow: a}]", "1:20", "a channel's id"},
+		{"routes: [{channel: C1}]", "1:10", `"workflow"`},
+		{"routes:\n- {channel: C1, workflow: a}\n- {channel: C1, workflow: b}", "3:13", "C1 already has a route"},
+		{"people: [{slack: U1}]", "1:10", `"email"`},
+		{"people: [{email: ben}]", "1:18", "email address"},
+		{"people: [{email: ben@example.com, slack: '@ben'}]", "1:42", "a user's id"},
+		{"people: [{email: ben@example.com, role: admin}]", "1:35", `did you mean "roles"?`},
+		{"people:\n- {email: ben@example.com}\n- {email: BEN@example.com}", "3:11", "an earlier entry"},
+		{"people:\n- {email: ben@example.com, slack: U1}\n- {email: cy@example.com, slack: U1}", "3:34", "an earlier entry"},
+		{"roles: {legal: {slack_group: [S1]}}", "1:17", `did you mean "slack_groups"?`},
+		{"roles: {legal: {slack_groups: ['@legal']}}", "1:32", "an id, not a name"},
+		{"models: {local: {timeout: 5s}}", "1:10", `"model"`},
+		{"models: {local: {model: m, base_url: 'localhost:11434'}}", "1:38", "an address such as"},
+		{"models: {local: {model: m, timeout: 1h}}", "1:37", "10m"},
+		{"models: {local: {model: m, price: {input: -1}}}", "1:43", `"input"`},
+		{"models: {local: {model: m, api_key_env: sk-123}}", "1:41", "never the key itself"},
+	} {
+		problems := load(test.content).Problems()
+		if len(problems) != 1 || !problems.HasErrors() ||
+			!strings.HasPrefix(problems[0].Summary(), "bobbin.yaml:"+test.place+": ") || !strings.Contains(problems[0].Message, test.want) {
+			t.Errorf("%q: want one error at %s with %q, got:\n%v", test.content, test.place, test.want, problems)
+		}
+	}
+}
+
+func TestWorkflowsThatAreNamedMustExist(t *testing.T) {
+	s := load(full)
+	s.CheckWorkflows(func(name string) bool { return name == "triage" }, []string{"triage", "pay-roll"})
+	const want = `bobbin.yaml:5:32: unknown workflow "payroll"; did you mean "pay-roll"?`
+	if problems := s.Problems(); len(problems) != 1 || problems[0].Summary() != want {
+		t.Errorf("got %v, want %s", problems, want)
+	}
+}
+
+func TestTheInterfacesExampleLoads(t *testing.T) {
+	folder := os.Getenv("BOBBIN_CONFORMANCE_DIR")
+	if folder == "" {
+		t.Skip("BOBBIN_CONFORMANCE_DIR is not set")
+	}
+	page, err := os.ReadFile(filepath.Join(folder, "interface.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rest, _ := strings.Cut(string(page), "## bobbin.yaml\n\n```yaml\n")
+	example, _, _ := strings.Cut(rest, "```")
+	s := load(example)
+	if s.Problems().HasErrors() || s.DefaultWorkflow == "" || len(s.Routes) == 0 || len(s.People.Entries) == 0 || len(s.Models) == 0 {
+		t.Errorf("loaded %+v with:\n%v", s, s.Problems())
+	}
+}
