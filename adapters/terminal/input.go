@@ -3,6 +3,8 @@ package terminal
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"net/mail"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,65 +13,116 @@ import (
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
-// Event is a message that a user types into the conversation.
-func (t *Terminal) Event(user chat.UserID, text string) chat.Event {
+// Account returns the account with an email address, or the Operator for none.
+func Account(email string) (chat.UserID, error) {
+	if email == "" {
+		return Operator, nil
+	}
+	if address, err := mail.ParseAddress(email); err != nil || address.Address != email {
+		return "", fmt.Errorf("%q is not an email address", email)
+	}
+	return chat.UserID(strings.ToLower(email)), nil
+}
+
+// Event is a message from whoever is speaking.
+func (t *Terminal) Event(text string) chat.Event {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	return chat.Event{
 		Place: chat.Place{Platform: Name, Channel: cmp.Or(t.options.Channel, "local"), Thread: "1"},
-		Keys:  []string{t.nextKey()}, User: user, Sent: time.Now(),
+		Keys:  []string{t.nextKey()}, User: t.speaker, Sent: time.Now(),
 		Text: strings.TrimSpace(text), Direct: true,
 	}
 }
 
-func (t *Terminal) nextKey() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.typed++
-	return strconv.Itoa(t.typed)
+func (t *Terminal) nextKey() string { return strconv.FormatInt(t.keys.Add(1), 10) }
+
+// Type hands the bot a line, and reports whether the bot now has work to do. "/as
+// EMAIL" changes who is speaking. A line that begins with the label of a request's
+// button presses it, and the rest of the line fills the form that opens. Any other
+// line is a message.
+func (t *Terminal) Type(ctx context.Context, bot chat.Handler, line string) (working bool, err error) {
+	word, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+	rest = strings.TrimSpace(rest)
+	if word == "/as" {
+		t.Note(t.become(rest))
+		return false, nil
+	}
+	click, found := t.button(strings.TrimRight(word, ".,:!"), rest != "")
+	if !found {
+		return true, bot.Hear(ctx, t.Event(line))
+	}
+	refusal := t.press(ctx, bot, click, word, rest)
+	if refusal != "" {
+		t.Note(refusal)
+	}
+	return refusal == "", nil
 }
 
-// Type hands the bot a line, and reports whether the bot now has work to do. A line
-// that begins with the label of a request's button presses it, and the rest of the
-// line fills the form that opens. Any other line is a message.
-func (t *Terminal) Type(ctx context.Context, bot chat.Handler, user chat.UserID, line string) (bool, error) {
-	label, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
-	click, found := t.button(user, label, rest != "")
-	if !found {
-		return true, bot.Hear(ctx, t.Event(user, line))
+func (t *Terminal) become(email string) (note string) {
+	user, err := Account(email)
+	if err != nil {
+		return err.Error() + "."
 	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.speaker = user; user == Operator {
+		return "You are yourself again, an admin."
+	}
+	return "You are now " + string(user) + "."
+}
+
+func (t *Terminal) press(ctx context.Context, bot chat.Handler, click chat.Click, label, text string) (refusal string) {
 	click.Key = t.nextKey()
 	response := bot.Click(ctx, click)
-	if form := response.Form; form != nil {
-		if rest == "" && !form.Fields[0].Optional {
-			t.Note("Type the text after " + label + ".")
-			return false, nil
-		}
-		click.Key, click.Action, click.Fields = t.nextKey(), form.Action, make([]string, len(form.Fields))
-		click.Fields[0] = rest
-		response = bot.Click(ctx, click)
+	form := response.Form
+	switch {
+	case form == nil:
+		return response.Private
+	case text == "" && !form.Fields[0].Optional:
+		return "Type the text after " + label + "."
 	}
-	if response.Private != "" {
-		t.Note(response.Private)
-	}
-	return response.Private == "", nil
+	click.Key, click.Action, click.Fields = t.nextKey(), form.Action, make([]string, len(form.Fields))
+	click.Fields[0] = text
+	return bot.Click(ctx, click).Private
 }
 
-// button finds a button on the newest open request that the user can see. The
-// primary button opens no form, so a line with more text does not press it.
-func (t *Terminal) button(user chat.UserID, label string, withText bool) (chat.Click, bool) {
+// button finds a button on the request that the speaker means. The primary button
+// opens no form, so a line with more text does not press it.
+func (t *Terminal) button(label string, withText bool) (chat.Click, bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for i, s := range slices.Backward(t.shown) {
-		if !isRequest(s.message) || cmp.Or(t.recipient(s.place), user) != user {
-			continue
-		}
-		for _, button := range s.message.Buttons {
-			if strings.EqualFold(button.Label, label) && (!withText || button.Style != chat.Primary) {
-				origin := chat.Origin{User: user, Place: s.place, Message: chat.MessageID(strconv.Itoa(i))}
-				return chat.Click{Origin: origin, Action: button.Action}, true
-			}
+	// Another request may now end in the very same words.
+	t.screen.ruling = ""
+	request := t.openRequest()
+	if request == nil {
+		return chat.Click{}, false
+	}
+	for _, button := range request.message.Buttons {
+		if strings.EqualFold(button.Label, label) && (!withText || button.Style != chat.Primary) {
+			origin := chat.Origin{User: t.speaker, Place: request.place, Message: request.id}
+			return chat.Click{Origin: origin, Action: button.Action}, true
 		}
 	}
 	return chat.Click{}, false
+}
+
+// openRequest returns the newest open request that the speaker was shown. Failing
+// that it returns someone else's, so that the bot can say why they may not decide.
+// It returns nil if the speaker has a newer question to answer.
+func (t *Terminal) openRequest() (others *shown) {
+	for _, s := range slices.Backward(t.shown) {
+		switch {
+		case isQuestion(s.message) && s.speaker == t.speaker:
+			return nil
+		case !isRequest(s.message):
+		case cmp.Or(t.recipient(s.place), t.speaker) == t.speaker:
+			return s
+		default:
+			others = cmp.Or(others, s)
+		}
+	}
+	return others
 }
 
 // isRequest tells an approval, whose buttons must be pressed, from a question,
@@ -78,7 +131,13 @@ func isRequest(message chat.Message) bool {
 	return slices.ContainsFunc(message.Buttons, func(button chat.Button) bool { return button.Style == chat.Danger })
 }
 
-// LastNotice returns the plain text of the latest message.
+// isQuestion leaves out streams and progress lines, whose one button is Stop.
+func isQuestion(message chat.Message) bool {
+	hasControls := message.Menu != nil || len(message.Buttons) > 0
+	return hasControls && message.Text != "" && !message.Partial && !isRequest(message)
+}
+
+// LastNotice returns the plain text of the latest message that has any.
 func (t *Terminal) LastNotice() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()

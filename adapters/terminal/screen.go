@@ -18,10 +18,20 @@ type screen struct {
 	styled bool
 	// open is the streaming message whose text ends at the cursor, if any.
 	open *shown
+	// prompted is the prompt that the cursor follows, if any.
+	prompted string
+	// ruling is how a request last ended. It is printed for only the first of the copies.
+	ruling string
 }
 
-// post prints a new message. The recipient is empty outside a direct chat.
-func (s *screen) post(m *shown, recipient string) {
+// envelope is what the screen adds to a direct message.
+type envelope struct {
+	to string
+	// become is the line to type in order to be its recipient, if the speaker is not.
+	become string
+}
+
+func (s *screen) post(m *shown, e envelope) {
 	message := m.message
 	if message.Text == "" && len(message.Quotes) == 0 {
 		if s.styled {
@@ -30,30 +40,46 @@ func (s *screen) post(m *shown, recipient string) {
 		return
 	}
 	s.breakLine()
-	if recipient != "" {
-		s.line(bold, "Direct message to "+recipient)
+	if e.to != "" {
+		s.line(bold, "Direct message to "+e.to)
 	}
 	s.line(bold, message.Label)
-	if message.Partial {
+	switch {
+	case message.Partial:
 		s.write(message.Text)
 		s.open = m
 		return
+	case isRequest(message):
+		s.line(plain, strings.Trim(message.Text, "*"))
+	default:
+		s.line(plain, message.Text)
 	}
-	s.line(plain, message.Text)
-	s.finish(message)
+	s.finish(message, e)
 }
 
 // finish prints all that follows a message's text.
-func (s *screen) finish(message chat.Message) {
+func (s *screen) finish(message chat.Message, e envelope) {
 	for _, quote := range message.Quotes {
-		s.line(faint, quote.Title)
-		s.line(plain, quote.Text)
+		if quote.Title == "" {
+			s.line(plain, quote.Text)
+		} else {
+			s.line(faint, quote.Title+":")
+			s.line(plain, indent(quote.Text))
+		}
 	}
 	for _, note := range message.Notes {
 		s.line(faint, note)
 	}
-	s.controls(message)
+	if isRequest(message) {
+		s.line(faint, howToDecide(message, e.become))
+	} else {
+		s.options(message)
+	}
 	s.write("\n")
+}
+
+func indent(text string) string {
+	return "  " + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n  ")
 }
 
 // edit prints what has been added to a stream, and how a request ended. Other
@@ -65,33 +91,47 @@ func (s *screen) edit(m *shown, before chat.Message) {
 	case before.Partial && continues && s.open == m:
 		if s.write(added); !message.Partial {
 			s.open = nil
-			s.write("\n")
-			s.finish(message)
+			s.endLine(message.Text)
+			s.finish(message, envelope{})
 		}
 	case before.Partial:
-		s.post(m, "")
+		s.post(m, envelope{})
 	case isRequest(before) && len(message.Notes) > 0:
-		s.note(message.Notes[len(message.Notes)-1])
+		if ruling := message.Notes[len(message.Notes)-1]; ruling != s.ruling {
+			s.ruling = ruling
+			s.note(ruling)
+		}
 	}
 }
 
-func (s *screen) controls(message chat.Message) {
+func howToDecide(request chat.Message, become string) string {
+	choices := "approve, or reject and a reason."
+	if len(request.Buttons) > 2 {
+		choices = "approve, edit NEW TEXT, or reject and a reason."
+	}
+	if become != "" {
+		return "Type " + become + " and then " + choices
+	}
+	return "Type " + choices
+}
+
+// options lists the answers to a question, unless its quote does so already.
+func (s *screen) options(message chat.Message) {
 	var labels []string
 	for _, button := range message.Buttons {
-		labels = append(labels, button.Label)
+		if button.Style != chat.Primary {
+			labels = append(labels, button.Label)
+		}
 	}
 	if message.Menu != nil {
 		labels = message.Menu.Options
 	}
 	switch {
-	case isRequest(message) && len(labels) > 2:
-		s.line(faint, "Type approve, edit NEW TEXT, or reject and a reason.")
-	case isRequest(message):
-		s.line(faint, "Type approve, or reject and a reason.")
-	case len(labels) == 0 || message.Menu == nil && message.Buttons[0].Style == chat.Primary:
+	case len(labels) == 0 || len(message.Quotes) > 0:
 	case !slices.ContainsFunc(labels, isNoNumber):
-		s.line(plain, "  "+strings.Join(labels, "  "))
-	case len(message.Quotes) == 0:
+		s.line(plain, "\n  "+strings.Join(labels, "  "))
+	default:
+		s.write("\n")
 		for i, label := range labels {
 			s.line(plain, fmt.Sprintf("  %d. %s", i+1, label))
 		}
@@ -106,16 +146,32 @@ func isNoNumber(label string) bool {
 	return err != nil
 }
 
+// note repeats a prompt that it has had to leave behind.
 func (s *screen) note(text string) {
+	prompted := s.prompted
 	s.breakLine()
 	s.line(faint, text)
 	s.write("\n")
+	s.prompt(prompted)
 }
 
+func (s *screen) prompt(text string) {
+	s.breakLine()
+	s.write(text)
+	s.prompted = text
+}
+
+// breakLine leaves an empty line below a stream or a prompt that is in the way.
 func (s *screen) breakLine() {
-	if s.open != nil {
-		s.open = nil
+	if s.open != nil || s.prompted != "" {
+		s.open, s.prompted = nil, ""
 		s.write("\n\n")
+	}
+}
+
+func (s *screen) endLine(after string) {
+	if !strings.HasSuffix(after, "\n") {
+		s.write("\n")
 	}
 }
 

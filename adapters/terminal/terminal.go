@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
@@ -27,6 +28,8 @@ type Options struct {
 	Out io.Writer
 	// Styled is set when Out is a screen, which gets colour and progress lines.
 	Styled bool
+	// Speaker is who types at first. Empty means the Operator.
+	Speaker chat.UserID
 	// OperatorName is what to call the Operator.
 	OperatorName string
 	// Channel is the channel that the conversation claims to be in, if any.
@@ -36,25 +39,29 @@ type Options struct {
 // Terminal implements chat.Platform.
 type Terminal struct {
 	options Options
+	keys    atomic.Int64
 
-	mu     sync.Mutex
-	screen screen
-	shown  []*shown
+	mu      sync.Mutex
+	speaker chat.UserID
+	screen  screen
+	shown   []*shown
 	// direct holds the users with a direct chat. A chat's channel is its index.
 	direct []chat.UserID
-	typed  int
 }
 
 // shown is a message on the screen. Its id is its index.
 type shown struct {
+	id      chat.MessageID
 	place   chat.Place
 	key     string
 	message chat.Message
+	// speaker is who was speaking when it was posted.
+	speaker chat.UserID
 }
 
 // New returns a terminal that has shown nothing yet.
 func New(options Options) *Terminal {
-	return &Terminal{options: options, screen: screen{out: options.Out, styled: options.Styled}}
+	return &Terminal{options: options, speaker: cmp.Or(options.Speaker, Operator), screen: screen{out: options.Out, styled: options.Styled}}
 }
 
 // Name implements chat.Platform.
@@ -78,10 +85,22 @@ func (*Terminal) Link(chat.Place) string { return "" }
 func (t *Terminal) Post(_ context.Context, to chat.Place, key string, message chat.Message) (chat.MessageID, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	s := &shown{place: to, key: key, message: message}
+	s := &shown{id: chat.MessageID(strconv.Itoa(len(t.shown))), place: to, key: key, message: message, speaker: t.speaker}
 	t.shown = append(t.shown, s)
-	t.screen.post(s, t.nameOf(t.recipient(to)))
-	return chat.MessageID(strconv.Itoa(len(t.shown) - 1)), nil
+	t.screen.post(s, t.envelopeFor(t.recipient(to)))
+	return s.id, nil
+}
+
+func (t *Terminal) envelopeFor(recipient chat.UserID) envelope {
+	e := envelope{to: t.nameOf(recipient)}
+	switch recipient {
+	case "", t.speaker:
+	case Operator:
+		e.become = "/as"
+	default:
+		e.become = "/as " + string(recipient)
+	}
+	return e
 }
 
 // Find implements chat.Sender.
@@ -89,7 +108,7 @@ func (t *Terminal) Find(_ context.Context, in chat.Place, key string) (chat.Mess
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if i := slices.IndexFunc(t.shown, func(s *shown) bool { return s.place == in && s.key == key }); i >= 0 {
-		return chat.MessageID(strconv.Itoa(i)), nil
+		return t.shown[i].id, nil
 	}
 	return "", nil
 }
@@ -172,6 +191,25 @@ func (t *Terminal) Note(text string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.screen.note(text)
+}
+
+// Prompt invites the speaker to type.
+func (t *Terminal) Prompt() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.speaker == Operator {
+		t.screen.prompt("> ")
+	} else {
+		t.screen.prompt(string(t.speaker) + "> ")
+	}
+}
+
+// Entered moves past a line that a person has typed, and that their terminal shows already.
+func (t *Terminal) Entered() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.screen.prompted = ""
+	t.screen.write("\n")
 }
 
 // Profile implements chat.Directory. Everyone is a member.

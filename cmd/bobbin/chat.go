@@ -3,9 +3,11 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,7 +18,10 @@ import (
 	"github.com/bobbin/bobbin/workflows"
 )
 
-const chatHelp = "Type help for the workflows, stop to cancel a run, /as EMAIL to be someone else, and /quit to leave."
+const chatHelp = "Type help for the workflows, /as EMAIL to be someone else, and /quit to leave.\nCtrl-C or stop cancels a run that is at work."
+
+// errQuit ends a session at the person's wish.
+var errQuit = errors.New("quit")
 
 func newChatCommand(folder *string) *cobra.Command {
 	var flags localFlags
@@ -53,9 +58,13 @@ func runChat(command *cobra.Command, folder, workflow string, flags localFlags) 
 
 	ctx, cancel := context.WithCancel(command.Context())
 	defer cancel()
-	go h.catalog.Watch(ctx, func(change workflows.Change) { fmt.Fprint(command.ErrOrStderr(), change.Problems) })
+	go h.catalog.Watch(ctx, func(change workflows.Change) {
+		if len(change.Problems) > 0 {
+			l.terminal.Note(change.Problems.String())
+		}
+	})
 
-	s := session{local: l, out: command.OutOrStdout(), interactive: isTerminal(os.Stdin)}
+	s := session{local: l, interactive: isTerminal(os.Stdin)}
 	if s.interactive {
 		l.terminal.Note(chatHelp)
 	}
@@ -70,39 +79,52 @@ func runChat(command *cobra.Command, folder, workflow string, flags localFlags) 
 // session passes typed lines to a local bot.
 type session struct {
 	*local
-	out io.Writer
 	// interactive is set when a person types. Lines from a file or a pipe each
 	// wait until the bot has dealt with the one before.
 	interactive bool
 	working     bool
+	// stopping is set from an interrupt until the bot has stopped.
+	stopping bool
 }
 
 func (s *session) converse(ctx context.Context, in io.Reader) error {
 	scanner := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	scanner.Buffer(nil, engine.MaxOutput)
 	lines := readLines(ctx, scanner)
-	for lines != nil || s.working {
+	interrupts := make(chan os.Signal, 1)
+	if s.interactive {
+		signal.Notify(interrupts, os.Interrupt)
+		defer signal.Stop(interrupts)
+	}
+	var err error
+	for err == nil && (lines != nil || s.working) {
 		next := lines
 		if s.working && !s.interactive {
 			next = nil
 		} else if !s.working && s.interactive {
-			fmt.Fprint(s.out, "> ")
+			s.terminal.Prompt()
 		}
 		select {
 		case <-s.rested:
-			s.working = false
+			s.working, s.stopping = false, false
+		case <-interrupts:
+			err = s.interrupt(ctx)
 		case line, more := <-next:
-			if !more {
-				lines = nil
-			} else if quit, err := s.take(ctx, strings.TrimSpace(line)); quit || err != nil {
-				return err
+			if more {
+				err = s.take(ctx, strings.TrimSpace(line))
+			} else if lines, err = nil, scanner.Err(); s.interactive {
+				s.terminal.Entered()
 			}
 		}
 	}
-	if err := scanner.Err(); err != nil {
-		return fmt.Errorf("reading a line of at most %d KB: %w", engine.MaxOutput>>10, err)
+	switch {
+	case errors.Is(err, errQuit):
+		return nil
+	case errors.Is(err, bufio.ErrTooLong):
+		return fmt.Errorf("a line is longer than %d KB", engine.MaxOutput>>10)
+	default:
+		return err
 	}
-	return nil
 }
 
 func readLines(ctx context.Context, scanner *bufio.Scanner) <-chan string {
@@ -120,38 +142,34 @@ func readLines(ctx context.Context, scanner *bufio.Scanner) <-chan string {
 	return lines
 }
 
-func (s *session) take(ctx context.Context, line string) (quit bool, err error) {
-	if line == "" {
-		return false, nil
+// interrupt stops the bot if it is at work, and otherwise, or the second time, leaves.
+func (s *session) interrupt(ctx context.Context) error {
+	if !s.working || s.stopping {
+		s.terminal.Entered()
+		return errQuit
 	}
+	s.stopping = true
+	_, err := s.say(ctx, "stop")
+	return err
+}
+
+func (s *session) take(ctx context.Context, line string) error {
 	if s.interactive {
-		fmt.Fprintln(s.out)
-	} else {
+		s.terminal.Entered()
+	} else if line != "" {
 		s.terminal.Note("> " + line)
 	}
-	switch word, rest, _ := strings.Cut(line, " "); word {
+	switch line {
+	case "":
+		return nil
 	case "/quit", "/exit":
-		return true, nil
-	case "/as":
-		s.become(strings.TrimSpace(rest))
-		return false, nil
+		return errQuit
+	case "/help":
+		s.terminal.Note(chatHelp)
+		return nil
 	default:
 		working, err := s.say(ctx, line)
 		s.working = s.working || working
-		return false, err
-	}
-}
-
-func (s *session) become(email string) {
-	user, err := terminalUser(email)
-	switch {
-	case err != nil:
-		s.terminal.Note(err.Error())
-	case email == "":
-		s.user = user
-		s.terminal.Note("You are yourself again, an admin.")
-	default:
-		s.user = user
-		s.terminal.Note("You are now " + email + ".")
+		return err
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"net/mail"
 	"os"
 	"slices"
 	"strings"
@@ -41,7 +40,6 @@ func (f *localFlags) addTo(command *cobra.Command) {
 type local struct {
 	bot      *bot.Bot
 	terminal *terminal.Terminal
-	user     chat.UserID
 	// rested is signalled whenever the bot has nothing left to do.
 	rested chan struct{}
 	close  func()
@@ -54,9 +52,9 @@ type local struct {
 }
 
 func openLocal(h *home, flags localFlags, out io.Writer) (*local, error) {
-	user, err := terminalUser(flags.as)
+	speaker, err := terminal.Account(flags.as)
 	if err != nil {
-		return nil, err
+		return nil, usageError("--as: %w", err)
 	}
 	if strings.ContainsAny(flags.channel, "-@ ") {
 		return nil, usageError("--channel must be a channel's id, such as C024BE91L")
@@ -65,8 +63,8 @@ func openLocal(h *home, flags localFlags, out io.Writer) (*local, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &local{user: user, rested: make(chan struct{}, 1), terminal: terminal.New(terminal.Options{
-		Out: out, Styled: isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "",
+	l := &local{rested: make(chan struct{}, 1), terminal: terminal.New(terminal.Options{
+		Out: out, Speaker: speaker, Styled: isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "",
 		OperatorName: cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME")), Channel: flags.channel,
 	})}
 
@@ -92,16 +90,6 @@ func openLocal(h *home, flags localFlags, out io.Writer) (*local, error) {
 		scratch.Close()
 	})
 	return l, nil
-}
-
-func terminalUser(email string) (chat.UserID, error) {
-	if email == "" {
-		return terminal.Operator, nil
-	}
-	if address, err := mail.ParseAddress(email); err != nil || address.Address != email {
-		return "", usageError("%q is not an email address", email)
-	}
-	return chat.UserID(strings.ToLower(email)), nil
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
@@ -134,7 +122,7 @@ func (l *local) waiting() bool {
 }
 
 func (l *local) start(ctx context.Context, workflow, text string, body *engine.Object) error {
-	if err := l.bot.Start(ctx, l.terminal.Event(l.user, text), workflow, body); err != nil {
+	if err := l.bot.Start(ctx, l.terminal.Event(text), workflow, body); err != nil {
 		return fmt.Errorf("starting the run: %w", err)
 	}
 	return nil
@@ -142,5 +130,5 @@ func (l *local) start(ctx context.Context, workflow, text string, body *engine.O
 
 // say types a line, and reports whether the bot is now at work on it.
 func (l *local) say(ctx context.Context, line string) (bool, error) {
-	return l.terminal.Type(ctx, l.bot, l.user, line)
+	return l.terminal.Type(ctx, l.bot, line)
 }

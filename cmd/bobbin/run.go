@@ -67,10 +67,13 @@ func runWorkflow(command *cobra.Command, folder, workflow, message string, flags
 	}
 	defer l.close()
 
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(interrupts)
 	if err := l.start(command.Context(), definition.Name, message, body); err != nil {
 		return err
 	}
-	unused, err := l.answer(command.Context(), flags.answers)
+	unused, err := l.answer(command.Context(), flags.answers, interrupts)
 	if err != nil {
 		return err
 	}
@@ -90,10 +93,7 @@ func runWorkflow(command *cobra.Command, folder, workflow, message string, flags
 // answer types each answer once the run waits for it, until the run has ended or
 // the answers are used up, and returns those that are left. An interrupt stops the
 // run; a second one ends the program.
-func (l *local) answer(ctx context.Context, answers []string) (unused []string, err error) {
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
-	defer signal.Stop(interrupts)
+func (l *local) answer(ctx context.Context, answers []string, interrupts chan os.Signal) (unused []string, err error) {
 	for working := true; err == nil; answers = answers[1:] {
 		if working {
 			select {
