@@ -9,6 +9,7 @@ import (
 
 	"github.com/bobbin/bobbin/bot"
 	"github.com/bobbin/bobbin/cmd/bobbin/internal/settings"
+	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/source"
 	"github.com/bobbin/bobbin/workflows"
 )
@@ -35,9 +36,18 @@ func readHome(folder string) (*home, error) {
 	}
 	h := &home{folder: folder, settings: settings.Load(path, content)}
 	h.catalog = workflows.Open(workflows.Options{
-		Folder: filepath.Join(folder, "workflows"), Home: h.settings.Home(), Starters: h.settings.Starters,
+		Folder: filepath.Join(folder, "workflows"), Home: h.names(), Starters: h.settings.Starters,
 	})
 	return h, nil
+}
+
+// names returns the roles and models that workflows may name. While the settings have
+// errors it accepts any, so that one mistake there is not reported in every workflow.
+func (h *home) names() *engine.Home {
+	if h.settings.Problems().HasErrors() {
+		return nil
+	}
+	return h.settings.Home()
 }
 
 // openHome loads a home whose settings can be used.
@@ -74,7 +84,7 @@ func (h *home) choose(nameOrPath string) (*workflows.Definition, error) {
 	case filepath.Ext(nameOrPath) == "" && filepath.Base(nameOrPath) == nameOrPath:
 		return nil, usageError("%s", source.Unknown("workflow", nameOrPath, workflows.Names(h.catalog.List())))
 	}
-	definition, problems := workflows.LoadFile(nameOrPath, h.settings.Home())
+	definition, problems := workflows.LoadFile(nameOrPath, h.names())
 	if definition == nil {
 		return nil, invalid("the workflow cannot be used", problems)
 	}

@@ -86,7 +86,7 @@ func (h *home) validateFile(path string) source.Problems {
 	case filepath.Base(path) == settings.FileName:
 		problems = settings.Load(path, content).Problems()
 	default:
-		_, problems = workflows.Load(path, content, h.settings.Home())
+		_, problems = workflows.Load(path, content, h.names())
 	}
 	return problems
 }

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"bobbin": main}) }
+
+// TestScripts runs each script in testdata, with an environment that names no
+// platform, store or model.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("USER", "sam")
+			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "prints": prints, "windows": saveAsOnWindows},
+	})
+}
+
+// exits CODE ARG... runs bobbin, which must exit with the code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code, err := 0, ts.Exec("bobbin", args[1:]...)
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
+		code, err = failed.ExitCode(), nil
+	}
+	ts.Check(err)
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// changing matches what differs from one run to the next: ids, times and durations.
+var changing = regexp.MustCompile(`terminal-local-1-\w+|\d{4}-\d\d-\d\dT[^"]+|\d+ \w+ \d{4} at \d\d:\d\d UTC|("duration_ms": )\d+`)
+
+// prints FILE compares standard output with a file, in which "…" stands for what is changing.
+func prints(ts *testscript.TestScript, _ bool, args []string) {
+	got := strings.TrimSpace(changing.ReplaceAllString(ts.ReadFile("stdout"), "$1…"))
+	if want := strings.TrimSpace(ts.ReadFile(args[0])); got != want {
+		ts.Fatalf("standard output differs from %s:\n%s", args[0], got)
+	}
+}
+
+// windows FILE gives a file a byte order mark and CRLF line ends.
+func saveAsOnWindows(ts *testscript.TestScript, _ bool, args []string) {
+	content := "\uFEFF" + strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(content), 0o600))
+}
