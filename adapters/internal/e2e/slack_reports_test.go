@@ -153,6 +153,24 @@ func TestLongApprovalFullOfMarkupIsSentWholeAndRedrawn(t *testing.T) {
 	}
 }
 
+func TestClickOfSomeoneWhoIsNoApproverIsRefusedPrivately(t *testing.T) {
+	t.Parallel()
+	w := startWorkspace(t, onBolt)
+	thread := w.ana.Mention(general, "run publish the memo")
+	request := awaitRequest(w.ben, "the memo")
+
+	dee := w.slack.AddUser("dee")
+	dee.Click(request, "Approve")
+	dee.WaitEphemeral(contains("not one of the approvers"))
+	w.ana.Click(request, "Approve")
+	w.ana.WaitEphemeral(contains("your own request"))
+	w.expect(thread, "Waiting for approval")
+
+	reject(w.ben, awaitRequest(w.ben, "the memo"))
+	thread.Wait(contains("Rejected by ben"))
+	w.expect(thread, "Rejected by ben", "Outcome: withheld")
+}
+
 func TestMentionsThatAModelQuotesPingNobody(t *testing.T) {
 	t.Parallel()
 	w := startWorkspace(t, onBolt)
