@@ -18,7 +18,7 @@ func TestKeyThatWasPastedIntoTheSettingsIsNotPrinted(t *testing.T) {
 }
 
 func TestNameOfAKeysVariableIsPrinted(t *testing.T) {
-	problems := load("models: {utility: {modle: small, api_key_env: OPENAI_API_KEY}}").Problems()
+	problems := load("models: {utility: {modell: small, api_key_env: OPENAI_API_KEY}}").Problems()
 	if !strings.Contains(problems.String(), "OPENAI_API_KEY") {
 		t.Errorf("want the whole source line, got:\n%v", problems)
 	}
