@@ -62,7 +62,7 @@ func (g *gateway) run(ctx context.Context) error {
 	for {
 		err := g.connect(ctx)
 		if ctx.Err() != nil {
-			return nil
+			return nil //nolint:nilerr // A shutdown is no failure, however it ended the connection.
 		}
 		if closed, ok := errors.AsType[*websocket.CloseError](err); ok {
 			if fatal := fatalCloses[closed.Code]; fatal != nil {

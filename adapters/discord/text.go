@@ -8,7 +8,7 @@ import (
 
 var (
 	// Discord reads no markup inside an address, and would show a backslash there.
-	webAddress = regexp.MustCompile(`\bhttps?://[^\s<\p{Z}\x{FEFF}]+`)
+	webAddress = regexp.MustCompile(`https?://[^\s<\p{Z}\x{FEFF}]+`)
 	// lineMarkup captures the mark that makes a line a heading, small print, a quote
 	// or an item of a list.
 	lineMarkup = regexp.MustCompile(`(?m)^[\t\p{Z}]*(?:(#)#{0,2}|(-)#?|(>)(?:>>)?|(\*)|\d+(\.))(?:[\s\p{Z}]|$)`)
@@ -70,14 +70,18 @@ func markLines(text string, marked []bool) {
 	}
 }
 
-// markAddresses leaves each address as it is. One that holds markup which no real
-// address would is turned into text instead, by escaping its colon.
+// markAddresses leaves each address as it is. One that holds or runs into markup which
+// no real address would, or begins inside a word, is made text by escaping its colons.
 func markAddresses(text string, addresses [][]int, marked []bool) {
 	for _, span := range addresses {
-		if address := text[span[0]:span[1]]; strings.ContainsAny(address, "\\`*|") || strings.Contains(address, "](") {
-			marked[span[0]+strings.IndexByte(address, ':')] = true
-		} else {
+		address, before := text[span[0]:span[1]], byteAt(text, span[0]-1)
+		hasMarkup := strings.ContainsAny(address, "\\`*|") || strings.Contains(address, "](") || span[1] < len(text) && marked[span[1]]
+		if !hasMarkup && !isAlphanumeric(before) && before != '_' {
 			clear(marked[span[0]:span[1]])
+			continue
+		}
+		for i := span[0]; i < span[1]; i++ {
+			marked[i] = marked[i] || text[i] == ':'
 		}
 	}
 }

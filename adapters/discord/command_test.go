@@ -1,0 +1,85 @@
+package discord
+
+import (
+	"strconv"
+	"testing"
+
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/bobbin/bobbin/adapters/internal/fakediscord"
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+func TestCommands(t *testing.T) {
+	f := newFixture(t)
+	f.bot.response.Private = "Starting."
+	f.ana.Reply(f.thread, "starts the thread")
+	f.listen()
+	general := f.discord.Channel(fakediscord.General)
+	for i, test := range []struct {
+		in   fakediscord.Thread
+		want chat.Command
+	}{
+		{general, chat.Command{Text: "run quiz hello  there", TopLevel: true}},
+		{general, chat.Command{Text: "list", TopLevel: true}},
+		{f.thread, chat.Command{Text: "run quiz"}},
+		{f.thread, chat.Command{Text: "stop"}},
+		{f.ana.DMs(), chat.Command{Text: "approvals", Direct: true}},
+		{f.ana.DMs(), chat.Command{Text: "help", Direct: true}},
+	} {
+		f.ana.CommandIn(test.in, test.want.Text)
+		test.want.Origin = chat.Origin{User: chat.UserID(f.ana.ID), Place: placeOf(test.in)}
+		equal(t, next(t, f.bot.commands), test.want, cmpopts.IgnoreFields(test.want, "Key", "Origin.Token"))
+		equal(t, len(f.ana.Ephemerals(fakediscord.Contains("Starting."))), i+1)
+	}
+}
+
+func TestACommandWithNoAnswerLeavesNothing(t *testing.T) {
+	f := newFixture(t).listen()
+	equal(t, f.ana.Command(fakediscord.General, "stop").OK, true)
+	f.discord.WaitFor("the placeholder to go", func() bool { return len(f.ana.Ephemerals()) == 0 })
+	origin := next(t, f.bot.commands).Origin
+	equal(t, outcome(f.Redraw(t.Context(), origin, says("a"))), "refused")
+	must(t, f.Whisper(t.Context(), origin, "later"))
+	equal(t, only(t, f.ana.Ephemerals()).Text, "later")
+}
+
+func TestCompletion(t *testing.T) {
+	f := newFixture(t)
+	f.bot.onComplete = func(from chat.Origin, typed string) (names []string) {
+		for i := range 30 * len(typed) {
+			names = append(names, string(from.User)+typed+strconv.Itoa(i))
+		}
+		return names
+	}
+	f.listen()
+	equal(t, f.ana.Complete(fakediscord.General, "run "), nil)
+	choices := f.ana.Complete(fakediscord.General, "run qu")
+	equal(t, choices[maxChoices-1:], []string{f.ana.ID + "qu24"})
+}
+
+func TestTheCommandIsCreatedOnceAndOnlyChangedWhenItDiffers(t *testing.T) {
+	f := newFixture(t)
+	older := command
+	older.Options = older.Options[:2]
+	must(t, f.api.do(t.Context(), call{method: "POST", endpoint: "applications/" + fakediscord.AppID + "/commands", body: older}))
+	for range 3 {
+		must(t, f.replica().registerCommand(t.Context(), fakediscord.AppID))
+	}
+	equal(t, f.discord.Calls(fakediscord.CreateCommand), 2)
+}
+
+func TestRegisteringIsTriedAgain(t *testing.T) {
+	f := newFixture(t)
+	f.discord.Fail(fakediscord.CreateCommand, fakediscord.Fault{Status: 500, Times: 2})
+	equal(t, f.listen().ana.Command(fakediscord.General, "help").OK, true)
+}
+
+func TestInteractionsOfOtherGuildsAndCommandsAreIgnored(t *testing.T) {
+	f := newFixture(t).listen()
+	f.discord.Dispatch("INTERACTION_CREATE", `{"id":"1","token":"t","type":2,"guild_id":"42","channel":{"id":"7"},"data":{"name":"bobbin"}}`)
+	f.discord.Dispatch("INTERACTION_CREATE", `{"id":"2","token":"t","type":2,"channel":{"id":"7"},"data":{"name":"other"}}`)
+	f.ana.Command(fakediscord.General, "help")
+	equal(t, next(t, f.bot.commands).Text, "help")
+	equal(t, len(f.bot.commands), 0)
+}
