@@ -20,6 +20,7 @@ type approver struct {
 	// order if that fails.
 	Accounts people.Contact `json:"accounts"`
 	Card     int            `json:"card"`
+	Reminder int            `json:"reminder,omitempty"`
 }
 
 func (w *worker) requestApproval(t *turn, wait *engine.Wait) {
@@ -60,7 +61,7 @@ func (w *worker) summoned(summon *parcel, roster people.Roster) {
 		case !w.alive(p.Approvers[known].Card):
 			p.Approvers[known] = &approver{Accounts: contact, Card: w.postRequest(t, wait, contact[0])}
 		case summon.Remind:
-			w.postDirect(t, p.Approvers[known].Accounts[0], compose.Reminder(t.Run, wait))
+			p.Approvers[known].Reminder = w.postDirect(t, p.Approvers[known].Accounts[0], compose.Reminder(t.Run, wait))
 		}
 	}
 	p.Missing = roster.Missing
@@ -68,10 +69,28 @@ func (w *worker) summoned(summon *parcel, roster people.Roster) {
 		w.bot.log.Warn("looking up approvers", "run", t.Run.ID, "error", roster.Err)
 	}
 	if roster.Retry {
-		again := time.Now().Add(max(time.Since(p.Opened), 15*time.Second))
-		w.setAlarm(alarm{Run: t.Run.ID, Wait: wait.ID, Purpose: summonAgain}, again)
+		w.summonLater(t, wait.ID)
 	}
 	w.send(&parcel{Op: opAnnounce, Run: t.Run.ID, Wait: wait.ID})
+}
+
+// summonLater tries again to reach approvers, ever less often.
+func (w *worker) summonLater(t *turn, wait int) {
+	again := time.Now().Add(max(time.Since(t.Pauses[wait].Opened), 15*time.Second))
+	w.setAlarm(alarm{Run: t.Run.ID, Wait: wait, Purpose: summonAgain}, again)
+}
+
+// summonLaterFor follows a parcel that ran out of tries, if it held an open request.
+func (w *worker) summonLaterFor(failed *parcel) {
+	t := w.turn(failed.Run)
+	if t == nil {
+		return
+	}
+	for wait, p := range t.Pauses {
+		if slices.ContainsFunc(p.Approvers, func(a *approver) bool { return a.Card == failed.Card }) {
+			w.summonLater(t, wait)
+		}
+	}
 }
 
 func (w *worker) postRequest(t *turn, wait *engine.Wait, to engine.User) (card int) {
@@ -85,7 +104,7 @@ func (w *worker) postDirect(t *turn, to engine.User, message chat.Message) (card
 // announce acts on each announce parcel that has come to the front, which is when
 // every post before it has been delivered or refused.
 func (w *worker) announce() {
-	for front := w.nextPost(); front != nil && front.Op == opAnnounce; front = w.nextPost() {
+	for front := w.front(approversLane); front != nil && front.Op == opAnnounce; front = w.front(approversLane) {
 		w.discard(front)
 		t, wait, p := w.subject(front)
 		switch {
@@ -135,9 +154,12 @@ func (w *worker) closeApproval(t *turn, wait *engine.Wait, p *pause, verdict *en
 		}
 	}
 	settle(p.Card, w.Place)
+	ruling := compose.Plain(t.Run.Label(wait.Step), compose.Ruling(verdict))
 	for _, a := range p.Approvers {
 		w.cancelPosts(a.Card)
 		settle(a.Card, chat.Place{Platform: a.Accounts[0].Platform})
+		w.cancelPosts(a.Reminder)
+		w.redraw(a.Reminder, ruling, nil)
 	}
 	if wait.Approval.Approvers.Empty() {
 		return
@@ -149,5 +171,5 @@ func (w *worker) closeApproval(t *turn, wait *engine.Wait, p *pause, verdict *en
 	filed := newRequest(t.Run, wait, p.Opened)
 	filed.Closed, filed.Verdict = time.Now(), verdict
 	w.send(&parcel{Op: opFile, Request: filed})
-	w.redraw(p.Notice, compose.Plain(t.Run.Label(wait.Step), compose.Ruling(verdict)), nil)
+	w.redraw(p.Notice, ruling, nil)
 }

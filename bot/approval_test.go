@@ -129,7 +129,7 @@ func TestReminderAndExpiry(t *testing.T) {
 		w.crash()
 		w.pass(time.Hour)
 		th.expect("Expired", `"approver": "", "branch": "timed_out"`)
-		w.inbox(ana).expect("Expired 1 Jan 2000 at 02:00 UTC", "Reminder")
+		w.inbox(ana).expect("Expired 1 Jan 2000 at 02:00 UTC", "Expired")
 		w.press(ana, request, "Approve")
 		w.whispered(ana, "Expired")
 	}, func(w *world) { w.chat.groups["G1"] = []chat.UserID{ana, bob} })
@@ -310,4 +310,30 @@ func TestLongDraftIsSentAndEditedWhole(t *testing.T) {
 			t.Errorf("a draft larger than any form got %+v", response)
 		}
 	})
+}
+
+func TestOneFailingRequestHoldsUpNobody(t *testing.T) {
+	inWorld(t, adminGate, func(_ *testing.T, w *world) {
+		w.chat.change(func() { w.chat.before = failing("post", "Approval needed", 4, errDead) })
+		th := w.mention(sam, "fly")
+		th.say(kim, "run plain", mentioned)
+		th.expect("echo")
+		w.pass(10 * time.Second)
+		th.expect("echo", "from Bob. I could not reach Ana.")
+		w.pass(time.Minute)
+		th.expect("echo", "from Ana or Bob.")
+		w.inbox(ana).expect("Approval needed")
+	}, func(w *world) { w.save("plain", echo) })
+}
+
+func TestSlowLookupDoesNotHoldUpStop(t *testing.T) {
+	inWorld(t, adminGate, func(_ *testing.T, w *world) {
+		th := w.mention(sam, "fly")
+		th.say(sam, "run slow", mentioned)
+		w.chat.change(func() { w.chat.before = failing("profile", "ana", 1, &chat.BusyError{RetryAfter: time.Minute}) })
+		w.press(ana, w.inbox(ana).last(), "Approve")
+		th.say(sam, "stop")
+		th.expect("Waiting", "Stopped")
+		w.whispered(ana, "try again")
+	}, func(w *world) { w.save("slow", streamed) })
 }

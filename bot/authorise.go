@@ -12,8 +12,24 @@ import (
 	"github.com/bobbin/bobbin/workflows"
 )
 
-// lookupTime is long enough to wait out one rate limit of a platform's directory.
-const lookupTime = 75 * time.Second
+// lookupContext bounds lookups that hold the worker up. They may wait out a rate
+// limit of the platform's directory only while no task is there to be stopped.
+func (w *worker) lookupContext() (context.Context, context.CancelFunc) {
+	if len(w.tasks) > 0 {
+		return context.WithTimeout(w.ctx, 3*time.Second)
+	}
+	return context.WithTimeout(w.ctx, 75*time.Second)
+}
+
+// authorise checks an answer, and a decision against the platform as it is now.
+func (w *worker) authorise(t *turn, wait *engine.Wait, origin chat.Origin) (user engine.User, refusal string) {
+	ctx, cancel := w.lookupContext()
+	defer cancel()
+	if wait.Approval != nil {
+		return w.bot.authorise(ctx, t.Run, wait, origin, people.Current)
+	}
+	return w.bot.authorise(ctx, t.Run, wait, origin, people.Recent)
+}
 
 // authorise returns the person at origin if they may end the wait, and otherwise
 // what to tell them.
@@ -24,8 +40,6 @@ func (b *Bot) authorise(
 	if !named && !startedBy(run, origin.Place.Platform, origin.User) {
 		return user, compose.NotYours
 	}
-	ctx, cancel := context.WithTimeout(ctx, lookupTime)
-	defer cancel()
 	person, err := b.people.Identify(ctx, origin.Place.Platform, origin.User, age)
 	allowed := false
 	switch {

@@ -37,8 +37,11 @@ type Config struct {
 	Routes map[string]string
 	// DefaultWorkflow applies where there is no route. Without it, the bot asks.
 	DefaultWorkflow string
-	Observer        Observer
-	Logger          *slog.Logger
+	// TurnLimit is how many turns a person may start in one channel in ten minutes.
+	// Zero means any number.
+	TurnLimit int
+	Observer  Observer
+	Logger    *slog.Logger
 }
 
 // Observer follows a bot's work. Its methods are called from the worker of a

@@ -54,11 +54,8 @@ func (b *Bot) claim(ctx context.Context, rate chat.Rate, holder string, r rank, 
 	return err
 }
 
-// A person may start so many turns in one channel within turnWindow.
-const (
-	maxTurns   = 150
-	turnWindow = 10 * time.Minute
-)
+// turnWindow is the period over which Config.TurnLimit counts.
+const turnWindow = 10 * time.Minute
 
 // allowTurn counts a message against its author's limit, once however often it is
 // asked. Past the limit, tell is set for one message only.
@@ -72,6 +69,6 @@ func (w *worker) allowTurn(m *message) (allowed, tell bool) {
 		}
 		return wait == 0
 	}
-	allowed = claim("turns", maxTurns)
+	allowed = w.bot.config.TurnLimit == 0 || claim("turns", w.bot.config.TurnLimit)
 	return allowed, !allowed && claim("refusals", 1)
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
-	"github.com/bobbin/bobbin/bot/people"
 	"github.com/bobbin/bobbin/engine"
 )
 
@@ -47,11 +46,7 @@ func (w *worker) endPause(t *turn, control compose.Control, click *chat.Click) (
 	if wait == nil || !wait.IsPause() {
 		return w.bot.staleNote(w.ctx, w.id, control, t.Run)
 	}
-	age := people.Recent
-	if wait.Approval != nil {
-		age = people.Current
-	}
-	by, refusal := w.bot.authorise(w.ctx, t.Run, wait, click.Origin, age)
+	by, refusal := w.authorise(t, wait, click.Origin)
 	if refusal != "" {
 		return refusal
 	}

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -16,11 +17,17 @@ func isWord(text string, words ...string) bool {
 	return false
 }
 
-// parseRun reads "run NAME [text]". The name is empty for "run" alone.
+var quotedName = regexp.MustCompile(`^["“]([^"”\n]+)["”]\s*`)
+
+// parseRun reads "run NAME [text]". The name is empty for "run" alone, and needs
+// quotes if it holds a space.
 func parseRun(text string) (name, rest string, ok bool) {
 	verb, rest := cutWord(text)
 	if !strings.EqualFold(verb, "run") {
 		return "", "", false
+	}
+	if quoted := quotedName.FindStringSubmatch(rest); quoted != nil {
+		return quoted[1], rest[len(quoted[0]):], true
 	}
 	name, rest = cutWord(rest)
 	return strings.Trim(name, "`*\"'“”‘’,:.!"), rest, true
@@ -28,7 +35,7 @@ func parseRun(text string) (name, rest string, ok bool) {
 
 // parseDecision reads a typed "approve" or "reject [reason]".
 func parseDecision(text string) (approve bool, reason string, ok bool) {
-	if isWord(text, "approve", "approved", "yes", "y", "ok") {
+	if isWord(text, "approve", "approved", "yes", "y") && !strings.Contains(text, "?") {
 		return true, "", true
 	}
 	if isWord(text, "no", "n") {

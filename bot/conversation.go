@@ -55,8 +55,8 @@ type head struct {
 
 	// Queue holds the messages that wait for their turn, in order.
 	Queue []int `json:"queue,omitempty"`
-	// Refused have been told that the queue is full.
-	Refused []chat.UserID `json:"refused,omitempty"`
+	// Refused holds the notices of those who have found the queue full.
+	Refused map[chat.UserID]*overflow `json:"refused,omitempty"`
 	// Outbox holds the parcels that have not been delivered, in order.
 	Outbox []int `json:"outbox,omitempty"`
 	// Cards are the posted messages that may yet be changed, by their parcels' numbers.

@@ -77,7 +77,7 @@ func (d delivery) post(ctx context.Context, platform chat.Platform) (posted card
 			return card{}, err
 		}
 	}
-	if p.doubtful {
+	if !p.tried.IsZero() {
 		// Where looking is not allowed, a double is better than a loss.
 		if posted.ID, err = platform.Find(ctx, posted.Place, d.key); posted.ID != "" || err != nil && !errors.Is(err, chat.ErrRefused) {
 			return posted, err

@@ -12,49 +12,33 @@ import (
 	"github.com/bobbin/bobbin/store"
 )
 
-const (
-	firstBackoff = time.Second
-	maxBackoff   = 30 * time.Second
-	// A post is tried for a day, and tidying for an hour.
-	postPatience = 24 * time.Hour
-	tidyPatience = time.Hour
-	// A stream's last edit gets this many tries, and waits this long for a rate
-	// limit, before the text is posted anew.
-	finishTries    = 3
-	finishPatience = 5 * time.Second
-	// The correction of an earlier piece waits longer, since posting it anew would
-	// put it out of order.
-	correctionPatience = 90 * time.Second
-	summonTime         = 10 * time.Minute
-)
+// summonTime lets the lookups for a large role wait out several rate limits.
+const summonTime = 10 * time.Minute
 
-// doubtFirstPost marks the one post that the last holder may have been sending.
-func (w *worker) doubtFirstPost() {
-	if front := w.nextPost(); front != nil {
-		front.doubtful = true
-	}
+// sending is a delivery that is under way.
+type sending struct {
+	*parcel
+	began time.Time
 }
 
-// nextTidying returns the tidying parcel that is due first, or nil. One for a card
-// that is still to be posted is not due at all.
-func (w *worker) nextTidying() *parcel {
-	var first *parcel
-	for _, number := range w.Outbox {
-		p := w.parcels[number]
-		if p.tidies() && w.parcels[p.Card] == nil && (first == nil || p.notBefore.Before(first.notBefore)) {
-			first = p
+// doubtFronts marks the posts that the last holder may have been sending.
+func (w *worker) doubtFronts() {
+	for _, l := range []lane{threadLane, approversLane} {
+		if front := w.front(l); front != nil {
+			front.mayHaveArrived(front.Queued)
 		}
 	}
-	return first
 }
+
+func (w *worker) delivering() bool { return w.sending != [lanes]sending{} }
 
 // outboxIdle reports whether the outbox can do without a worker, and if so, until
 // when. A zero time means for good.
 func (w *worker) outboxIdle() (idle bool, until time.Time) {
-	if w.posting != nil || w.tidying != nil || w.nextPost() != nil {
+	if w.delivering() || w.front(threadLane) != nil || w.front(approversLane) != nil {
 		return false, until
 	}
-	if next := w.nextTidying(); next != nil {
+	if next := w.front(tidyLane); next != nil {
 		return time.Until(next.notBefore) > store.LeaseTerm, next.notBefore
 	}
 	return true, until
@@ -62,29 +46,28 @@ func (w *worker) outboxIdle() (idle bool, until time.Time) {
 
 // dispatch starts the next delivery in each lane that is free.
 func (w *worker) dispatch() {
-	if w.posting == nil {
-		w.occupy(&w.posting, cmp.Or(w.nextPost(), w.frame))
-		w.frame = nil
-	}
-	if w.tidying == nil {
-		w.occupy(&w.tidying, w.nextTidying())
+	for l := range lanes {
+		next := w.front(l)
+		if l == threadLane {
+			next, w.frame = cmp.Or(next, w.frame), nil
+		}
+		switch {
+		case next == nil || w.sending[l].parcel != nil:
+		case time.Now().Before(next.notBefore):
+			w.wakeAt(next.notBefore)
+		default:
+			w.occupy(l, next)
+		}
 	}
 }
 
-func (w *worker) occupy(lane **parcel, p *parcel) {
-	if p == nil {
-		return
-	}
-	if time.Now().Before(p.notBefore) {
-		w.wakeAt(p.notBefore)
-		return
-	}
-	*lane = p
+func (w *worker) occupy(l lane, p *parcel) {
+	w.sending[l] = sending{p, time.Now()}
 	attempt := w.attempt(p)
 	w.spawn(func() func() {
 		settle := attempt()
 		return func() {
-			*lane = nil
+			w.sending[l] = sending{}
 			// A parcel may have been superseded while it was under way.
 			if w.parcels[p.Number] == p || p.Op == opFrame {
 				settle()
@@ -108,58 +91,42 @@ func (w *worker) attempt(p *parcel) func() (settle func()) {
 			}
 		}
 	}
+	began := time.Now()
 	d := delivery{
 		bot: w.bot, lease: w.lease, parcel: *p, card: w.Cards[p.Card],
 		key: w.keyOf(p.Number), cardKey: w.keyOf(p.Card),
 	}
 	return func() func() {
 		posted, err := d.deliver(w.ctx)
-		return func() { w.settle(p, posted, err) }
+		return func() { w.settle(p, began, posted, err) }
 	}
 }
 
 func (c *conversation) keyOf(parcel int) string { return postKey(c.id, c.Born, parcel) }
 
-func (w *worker) settle(p *parcel, posted card, err error) {
-	busy, isBusy := errors.AsType[*chat.BusyError](err)
+func (w *worker) settle(p *parcel, began time.Time, posted card, err error) {
+	busy, _ := errors.AsType[*chat.BusyError](err)
 	switch {
 	case p.Op == opFrame:
-		w.framed(p, err)
+		w.framed(p, busy)
 	case err == nil:
-		if w.discard(p); p.Op == opPost && p.Card == p.Number {
-			set(&w.Cards, p.Card, posted)
-			w.forward(p, posted)
-		}
+		w.delivered(p, began, posted)
 	case errors.Is(err, chat.ErrTooLong) && w.halve(p):
-	case errors.Is(err, chat.ErrTooLong), errors.Is(err, chat.ErrRefused), errors.Is(err, chat.ErrNoSuchUser), p.hopeless(busy):
+	case errors.Is(err, chat.ErrTooLong), errors.Is(err, chat.ErrRefused), errors.Is(err, chat.ErrNoSuchUser):
 		w.abandon(p, err)
-	case isBusy:
-		p.notBefore = time.Now().Add(busy.RetryAfter)
-	default:
+	case !p.retryLater(began, busy):
+		w.abandon(p, err)
+		w.summonLaterFor(p)
+	case busy == nil:
 		w.bot.log.Warn("a delivery failed and will be tried again", "thread", threadID(w.id), "op", p.Op, "error", err)
-		p.doubtful, p.notBefore = true, time.Now().Add(min(firstBackoff<<min(p.failures, 10), maxBackoff))
-		p.failures++
 	}
 }
 
-// hopeless reports whether a parcel that has just failed has had enough tries.
-func (p *parcel) hopeless(busy *chat.BusyError) bool {
-	switch {
-	case p.Op == opFinish && busy != nil && p.Reserved:
-		return time.Since(p.Queued)+busy.RetryAfter > finishPatience
-	case p.Op == opFinish && busy != nil:
-		return time.Since(p.Queued) > correctionPatience
-	case p.Op == opFinish:
-		return p.failures+1 >= finishTries
-	case p.Op == opHome:
-		return true
-	case p.Op == opWhisper && busy == nil:
-		// It cannot be looked for, so another try might double it.
-		return true
-	case p.tidies():
-		return time.Since(p.Queued) > tidyPatience
-	default:
-		return time.Since(p.Queued) > postPatience
+func (w *worker) delivered(p *parcel, began time.Time, posted card) {
+	if w.discard(p); p.Op == opPost && p.Card == p.Number {
+		posted.Since = cmp.Or(p.tried, began)
+		set(&w.Cards, p.Card, posted)
+		w.forward(p, posted)
 	}
 }
 
@@ -184,11 +151,7 @@ func (w *worker) abandon(p *parcel, err error) {
 	w.bot.log.Warn("a delivery failed for good", "thread", threadID(w.id), "run", p.Run, "op", p.Op, "error", err)
 	switch p.Op {
 	case opFinish:
-		w.replace(p, parcel{Op: opPost, Run: p.Run, To: w.Place}, 0, []chat.Message{p.Message})
-		w.remove(p.Card)
-		if !w.alive(p.Card) {
-			w.bot.unreserve(w.ctx, w.bot.limits(w.Place).Edits, w.keyOf(p.Card))
-		}
+		w.postAnew(p)
 	case opPost:
 		w.discard(p)
 		if p.User != "" {

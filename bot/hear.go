@@ -14,8 +14,9 @@ import (
 
 const maxSpeakers = 200
 
-// hear decides what a message is: a stop, an answer, a decision, a turn that must
-// wait its time, or none of the bot's business.
+// hear applies a message. The first of these that it can be is what it is: the start
+// of a named workflow, a remark to someone else, a stop, a response to something
+// that waits for its author, a turn, or none of the bot's business.
 func (w *worker) hear(m *message) {
 	if !w.settleAt(m) {
 		return
@@ -25,21 +26,22 @@ func (w *worker) hear(m *message) {
 		w.Speakers = w.Speakers[max(len(w.Speakers)-maxSpeakers, 0):]
 	}
 	asked, question := w.pauseOf(m.User, isQuestion)
-	switch {
-	case w.threadless() && (m.Workflow != "" || w.bot.namesWorkflow(m.Text)):
-		if asked != nil {
+	if m.Workflow != "" || w.threadless() && w.bot.namesWorkflow(m.Text) {
+		if asked != nil && w.threadless() {
 			w.advance(asked, engine.Cancel{})
 		}
 		w.enqueue(m)
-	case m.Workflow != "":
-		w.enqueue(m)
-	case m.Aside && !m.addressed() && (asked == nil || !m.onlyMentions()):
-	case isWord(m.Text, "stop") && !offers(question, m.Text):
+		return
+	}
+	if m.Aside && !m.addressed() && (asked == nil || !m.onlyMentions()) {
+		return
+	}
+	if isWord(m.Text, "stop") && !offers(question, m.Text) {
 		w.stopFor(m)
-	case asked != nil:
-		w.answerTyped(asked, question, m)
-	case w.pickTyped(m), w.decideTyped(m), w.tellWaiting(m):
-	case m.addressed() || w.followsUp(m):
+		return
+	}
+	responded := w.answerTyped(asked, question, m) || w.pickTyped(m) || w.decideTyped(m) || w.tellWaiting(m)
+	if !responded && (m.addressed() || w.followsUp(m)) {
 		w.enqueue(m)
 	}
 }
@@ -95,12 +97,18 @@ func (w *worker) followsUp(m *message) bool {
 	return err == nil && definition.FollowUps && slices.Contains(w.Speakers, m.User)
 }
 
-func (w *worker) answerTyped(t *turn, wait *engine.Wait, m *message) {
-	if _, refusal := w.bot.authorise(w.ctx, t.Run, wait, chat.Origin{User: m.User, Place: w.Place}, people.Recent); refusal != "" {
-		w.tell(refusal)
-		return
+// answerTyped takes a message as the answer to its author's question, if they have
+// been shown one.
+func (w *worker) answerTyped(t *turn, wait *engine.Wait, m *message) bool {
+	if t == nil || !w.shownBefore(t.Pauses[wait.ID], m) {
+		return false
 	}
-	w.advance(t, engine.Answer{Wait: wait.ID, Text: w.withNames(m)})
+	if _, refusal := w.authorise(t, wait, chat.Origin{User: m.User, Place: w.Place}); refusal != "" {
+		w.tell(refusal)
+	} else {
+		w.advance(t, engine.Answer{Wait: wait.ID, Text: w.withNames(m)})
+	}
+	return true
 }
 
 // decideTyped settles an approval that is the person's own to decide, if that is
@@ -108,10 +116,10 @@ func (w *worker) answerTyped(t *turn, wait *engine.Wait, m *message) {
 func (w *worker) decideTyped(m *message) bool {
 	t, wait := w.pauseOf(m.User, func(wait *engine.Wait) bool { return isApproval(wait) && wait.Approval.Approvers.Empty() })
 	approve, reason, isDecision := parseDecision(m.Text)
-	if t == nil || !isDecision {
+	if t == nil || !isDecision || !w.shownBefore(t.Pauses[wait.ID], m) {
 		return false
 	}
-	by, refusal := w.bot.authorise(w.ctx, t.Run, wait, chat.Origin{User: m.User, Place: w.Place}, people.Current)
+	by, refusal := w.authorise(t, wait, chat.Origin{User: m.User, Place: w.Place})
 	if refusal != "" {
 		w.tell(refusal)
 	} else {

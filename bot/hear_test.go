@@ -19,6 +19,7 @@ func TestRouting(t *testing.T) {
 		w.mention(sam, "Run  NAMED  two\nlines").expect("named two\nlines")
 		w.mention(sam, "run `named`").expect("named")
 		w.mention(sam, "run namd x").expect(`did you mean "named"?`)
+		w.mention(sam, "run “two words” x").expect("echo x")
 		w.mention(sam, "running late").expect("echo running late")
 
 		routed := w.newThread("chat", "C2")
@@ -30,6 +31,7 @@ func TestRouting(t *testing.T) {
 		continued.expect("named one", "named two")
 	}, func(w *world) {
 		w.save("named", chain(`{kind: reply, text: "named {{ input.message }}"}`))
+		w.save("two words", echo)
 		w.config.Routes = map[string]string{"C2": "named"}
 	})
 }
@@ -99,7 +101,8 @@ func TestFollowUps(t *testing.T) {
 			th.say(sam, "@kim look at this", toKim)
 			th.say(kim, "three", mentioned)
 			th.say(kim, "four, says @sam", func(e *chat.Event) { e.Mentions = []chat.UserID{sam} })
-			th.expect("echo one", "echo two", "echo three", "echo four, says @Sam")
+			th.say(kim, "Run me through it")
+			th.expect("echo one", "echo two", "echo three", "echo four, says @Sam", "echo Run me through it")
 
 			elsewhere := w.newThread("chat", "C1")
 			elsewhere.say(sam, "no mention here")
@@ -135,7 +138,7 @@ func TestFullQueueIsRefusedOnce(t *testing.T) {
 		for i := range 55 {
 			th.say(sam, fmt.Sprint(i+1))
 		}
-		th.expect("Too many messages")
+		th.expect("not taken your last 5 messages")
 		for n := range 51 {
 			if call := w.modelCall(n + 1); call.prompt() != fmt.Sprint(n) {
 				t.Fatalf("turn %d is for %q", n, call.prompt())
@@ -150,7 +153,7 @@ func TestFullQueueIsRefusedOnce(t *testing.T) {
 
 func TestTurnLimit(t *testing.T) {
 	inWorld(t, echo, func(_ *testing.T, w *world) {
-		for range 150 {
+		for range 20 {
 			w.mention(sam, "hi").expect("echo hi")
 		}
 		w.mention(sam, "hi").expect("a great many runs")
@@ -158,7 +161,7 @@ func TestTurnLimit(t *testing.T) {
 		w.mention(kim, "hi").expect("echo hi")
 		w.pass(10 * time.Minute)
 		w.mention(sam, "hi").expect("echo hi")
-	})
+	}, func(w *world) { w.config.TurnLimit = 20 })
 }
 
 func TestStop(t *testing.T) {

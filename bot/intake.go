@@ -44,7 +44,7 @@ func (b *Bot) Start(ctx context.Context, event chat.Event, workflow string, body
 }
 
 func (b *Bot) accept(ctx context.Context, m message, keys ...string) error {
-	m.ID, m.Keys = cmp.Or(m.ID, keys[0]), nil
+	m.ID, m.Heard, m.Keys = cmp.Or(m.ID, keys[0]), time.Now(), nil
 	_, err := b.store.Accept(ctx, store.Mail{
 		To:          conversationAt(m.Place),
 		Keys:        keys,

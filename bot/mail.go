@@ -2,6 +2,7 @@ package bot
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/engine"
@@ -22,6 +23,8 @@ type message struct {
 	chat.Event
 	// ID tells the message from others in its channel.
 	ID string `json:"id"`
+	// Heard is when it reached the bot, by the bot's own clock.
+	Heard time.Time `json:"heard"`
 	// Workflow, if set, is to be started with the text, whatever that says.
 	Workflow string         `json:"workflow,omitempty"`
 	Body     *engine.Object `json:"body,omitempty"`

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/bobbin/bobbin/bot/internal/compose"
@@ -55,4 +56,21 @@ func (w *worker) closePause(t *turn, closed engine.Close) {
 func (w *worker) closeQuestion(t *turn, wait *engine.Wait, p *pause, note string) {
 	asked := compose.Question(t.Run, wait, p.Problem, w.bot.limits(w.Place))
 	w.redraw(p.Card, compose.Closed(w.bot.surface(w.Place).LastPage(asked), note), w.clicked)
+}
+
+// shownBefore reports whether a pause can have been seen when a message came. Only
+// then can the message be meant for it.
+func (w *worker) shownBefore(p *pause, m *message) bool {
+	if p.Problem != "" {
+		return true
+	}
+	pending := w.parcels[p.Card]
+	if pending == nil {
+		return !m.Heard.Before(w.Cards[p.Card].Since)
+	}
+	since := pending.tried
+	if underWay := w.sending[threadLane]; underWay.parcel == pending {
+		since = cmp.Or(since, underWay.began)
+	}
+	return !since.IsZero() && !m.Heard.Before(since)
 }

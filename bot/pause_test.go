@@ -195,3 +195,36 @@ func TestLongQuestionKeepsItsButtonsOnTheLastPage(t *testing.T) {
 		}
 	})
 }
+
+func TestWhatHasNotBeenShownCannotBeAnswered(t *testing.T) {
+	busy := &chat.BusyError{RetryAfter: 10 * time.Second}
+	twice := chain(`{kind: ask, ask: confirm, question: "First?"}`, `{kind: ask, ask: confirm, question: "Delete all?"}`, `{kind: reply, text: done}`)
+	for _, test := range []struct {
+		name, workflow, delayed string
+		before, after           []string
+	}{
+		{"a question", twice, "Delete all?", []string{"answered: yes", "Delete all?"}, []string{"", "answered: no", "done"}},
+		{"an approval", gate(""), "May I", []string{"May I", "Waiting for you"}, []string{"Rejected", "", "outcome"}},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			inWorld(t, test.workflow, func(_ *testing.T, w *world) {
+				th := w.mention(sam, "go")
+				th.say(sam, "yes")
+				th.say(sam, "yes")
+				w.pass(time.Minute)
+				th.expect(test.before...)
+				th.say(sam, "no")
+				th.expect(test.after...)
+			}, func(w *world) { w.chat.before = failing("post", test.delayed, 1, busy) })
+		})
+	}
+}
+
+func TestQuestionWhosePostWasNotConfirmedCanBeAnswered(t *testing.T) {
+	inWorld(t, choice, func(_ *testing.T, w *world) {
+		th := w.mention(sam, "go")
+		th.say(sam, "red")
+		w.pass(time.Minute)
+		th.expect("answered: Red", "chose Red")
+	}, func(w *world) { w.chat.after = failing("post", "Which?", 1, errDead) })
+}

@@ -42,12 +42,14 @@ func (w *worker) showProgress(t *turn) {
 		w.wakeAt(at)
 		return
 	}
-	if !w.bot.reserve(w.ctx, w.bot.limits(w.Place).Removals, w.keyOf(w.Counter+1)) {
+	card := w.next()
+	if !w.bot.reserve(w.ctx, w.bot.limits(w.Place).Removals, w.keyOf(card)) {
 		t.progressNotBefore = time.Now().Add(progressRetry)
 		w.wakeAt(t.progressNotBefore)
 		return
 	}
-	t.Progress, t.changed = &progress{Card: w.postPiece(t, compose.Progress(t.Run, wait.Step)), Step: wait.Step}, true
+	w.postCard(t, card, compose.Progress(t.Run, wait.Step))
+	t.Progress, t.changed = &progress{Card: card, Step: wait.Step}, true
 }
 
 func (w *worker) hideProgress(t *turn) {

@@ -19,13 +19,10 @@ func (w *worker) enqueue(m *message) {
 		return
 	}
 	if len(w.Queue) >= maxQueued {
-		if !slices.Contains(w.Refused, m.User) {
-			w.Refused = append(w.Refused, m.User)
-			w.tell(compose.QueueFull)
-		}
+		w.refuse(m.User)
 		return
 	}
-	w.Refused = slices.DeleteFunc(w.Refused, func(user chat.UserID) bool { return user == m.User })
+	delete(w.Refused, m.User)
 	place := len(w.Queue)
 	for place > 0 && w.queued[w.Queue[place-1]].Sent.After(m.Sent) {
 		place--
@@ -33,6 +30,21 @@ func (w *worker) enqueue(m *message) {
 	number := w.next()
 	w.Queue, w.queued[number] = slices.Insert(w.Queue, place, number), m
 	w.write(queuedField+strconv.Itoa(number), encode(m))
+}
+
+// overflow is the one notice that counts a person's refused messages.
+type overflow struct {
+	Card  int `json:"card"`
+	Count int `json:"count"`
+}
+
+func (w *worker) refuse(user chat.UserID) {
+	if notice := w.Refused[user]; notice != nil {
+		notice.Count++
+		w.redraw(notice.Card, compose.QueueFull(notice.Count), nil)
+	} else {
+		set(&w.Refused, user, &overflow{Card: w.post("", compose.QueueFull(1)), Count: 1})
+	}
 }
 
 // blocked reports whether a question waits for the user. What they wrote before it

@@ -15,7 +15,7 @@ import (
 
 // takeTurn answers a message whose time has come: with help, a picker or a run.
 func (w *worker) takeTurn(m *message) {
-	ctx, cancel := context.WithTimeout(w.ctx, lookupTime)
+	ctx, cancel := w.lookupContext()
 	defer cancel()
 	if allowed, tell := w.allowTurn(m); !allowed {
 		if tell {
@@ -45,6 +45,10 @@ func (w *worker) route(ctx context.Context, m *message) error {
 
 	text := w.withNames(m)
 	name, rest, isRun := parseRun(text)
+	// In the middle of a conversation, "run me through it" is just a sentence.
+	if rest != "" && !m.Mentioned && w.continuing() != "" && !w.bot.namesWorkflow(text) {
+		isRun = false
+	}
 	switch {
 	case m.Workflow != "":
 		name = m.Workflow

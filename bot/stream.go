@@ -1,8 +1,8 @@
 package bot
 
 import (
-	"errors"
 	"hash/crc32"
+	"slices"
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
@@ -32,9 +32,9 @@ func (w *worker) layoutOf(t *turn, step string) compose.Stream {
 }
 
 // showStreams shows the newest text of the task that has waited longest, when its
-// time has come and the posting lane is free.
+// time has come and the thread's lane is free.
 func (w *worker) showStreams() {
-	if w.posting != nil || w.nextPost() != nil {
+	if w.sending[threadLane].parcel != nil || w.front(threadLane) != nil {
 		return
 	}
 	var next *task
@@ -81,33 +81,30 @@ func (w *worker) showStream(job *task) {
 func (w *worker) growPiece(t *turn, layout compose.Stream, position int, text string) {
 	s, frame := t.Streams[layout.Step], layout.Frame(position, text)
 	if position == len(s.Pieces) {
-		if card := w.Counter + 1; w.bot.reserve(w.ctx, layout.Edits, w.keyOf(card)) {
-			s.Pieces, t.changed = append(s.Pieces, &piece{Card: w.postPiece(t, frame), Open: text}), true
+		if card := w.next(); w.bot.reserve(w.ctx, layout.Edits, w.keyOf(card)) {
+			w.postCard(t, card, frame)
+			s.Pieces, t.changed = append(s.Pieces, &piece{Card: card, Open: text}), true
 		}
 		return
 	}
-	p := s.Pieces[position]
-	if p.Open == "" {
-		if !w.bot.reserve(w.ctx, layout.Edits, w.keyOf(p.Card)) {
-			return
-		}
+	if p := s.Pieces[position]; p.Open != "" || w.bot.reserve(w.ctx, layout.Edits, w.keyOf(p.Card)) {
 		p.Open, t.changed = text, true
+		w.frame = &parcel{Op: opFrame, Run: t.Run.ID, Card: p.Card, Message: frame}
 	}
-	w.frame = &parcel{Op: opFrame, Run: t.Run.ID, Card: p.Card, Message: frame}
 }
 
-// postPiece posts a message that is known to fit, under the next number.
-func (w *worker) postPiece(t *turn, message chat.Message) (card int) {
-	card = w.next()
+// postCard posts a message that is known to fit, under a new number.
+func (w *worker) postCard(t *turn, card int, message chat.Message) {
 	w.send(&parcel{Number: card, Card: card, Op: opPost, Run: t.Run.ID, To: w.Place, Message: message})
-	return card
 }
 
 // completePiece gives a piece its final text, unless it has that already.
 func (w *worker) completePiece(t *turn, layout compose.Stream, position int, text string) {
 	s, sum := t.Streams[layout.Step], crc32.ChecksumIEEE([]byte(text))
 	if position == len(s.Pieces) {
-		s.Pieces, t.changed = append(s.Pieces, &piece{Card: w.postPiece(t, layout.Whole(position, text)), Sum: sum}), true
+		card := w.next()
+		w.postCard(t, card, layout.Whole(position, text))
+		s.Pieces, t.changed = append(s.Pieces, &piece{Card: card, Sum: sum}), true
 	} else if p := s.Pieces[position]; p.Open != "" || p.Sum != sum {
 		w.finishPiece(t, p, layout.Whole(position, text))
 		p.Open, p.Sum, t.changed = "", sum, true
@@ -119,12 +116,34 @@ func (w *worker) finishPiece(t *turn, p *piece, message chat.Message) {
 	w.send(&parcel{Op: opFinish, Run: t.Run.ID, Card: p.Card, Message: message, Reserved: p.Open != ""})
 }
 
+// postAnew turns a last edit that has failed into a post, which takes the old
+// message's place in its stream.
+func (w *worker) postAnew(finish *parcel) {
+	old, anew := finish.Card, w.next()
+	w.replace(finish, parcel{Op: opPost, Run: finish.Run, To: w.Place, Card: anew}, anew, []chat.Message{finish.Message})
+	for _, later := range w.parcels {
+		if later.Card == old {
+			later.Card, later.Reserved = anew, false
+			w.save(later)
+		}
+	}
+	if t := w.turn(finish.Run); t != nil {
+		for _, p := range t.pieces() {
+			if p.Card == old {
+				p.Card, t.changed = anew, true
+			}
+		}
+	}
+	if w.remove(old); !w.alive(old) {
+		w.bot.unreserve(w.ctx, w.bot.limits(w.Place).Edits, w.keyOf(old))
+	}
+}
+
 // framed notes a frame's outcome. A frame that was turned away is not sent again,
 // but the next waits as long as it was told to.
-func (w *worker) framed(frame *parcel, err error) {
-	busy, isBusy := errors.AsType[*chat.BusyError](err)
+func (w *worker) framed(frame *parcel, busy *chat.BusyError) {
 	for id, job := range w.tasks {
-		if isBusy && id.run == frame.Run {
+		if busy != nil && id.run == frame.Run {
 			job.write("")
 			job.nextFrame = time.Now().Add(max(busy.RetryAfter, w.bot.limits(w.Place).FrameGap))
 		}
@@ -180,12 +199,13 @@ func (w *worker) cutOffStreams(t *turn) {
 
 // streaming reports whether a reply of the turn is growing in the thread.
 func (t *turn) streaming() bool {
+	return slices.ContainsFunc(t.pieces(), func(p *piece) bool { return p.Open != "" })
+}
+
+func (t *turn) pieces() []*piece {
+	var all []*piece
 	for _, s := range t.Streams {
-		for _, p := range s.Pieces {
-			if p.Open != "" {
-				return true
-			}
-		}
+		all = append(all, s.Pieces...)
 	}
-	return false
+	return all
 }

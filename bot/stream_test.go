@@ -284,3 +284,30 @@ func TestProgressLineDuringALongBackoff(t *testing.T) {
 		th.expect("done")
 	})
 }
+
+func TestPieceThatWasPostedAnewIsStillPartOfItsStream(t *testing.T) {
+	inWorld(t, streamed, func(t *testing.T, w *world) {
+		th := w.mention(sam, "hi")
+		w.modelCall(1).write("First")
+		w.chat.change(func() { w.chat.before = failing("edit", "", 1, chat.ErrRefused) })
+		w.modelCall(1).write(" " + words("old", 400))
+		w.pass(2 * time.Second)
+		w.crash()
+		second := words("new", 400)
+		if w.modelCall(2).finish(second); th.body() != second {
+			t.Errorf("the thread holds %q", th.body())
+		}
+	})
+}
+
+func TestStopAfterACrashKeepsWhatWasShown(t *testing.T) {
+	inWorld(t, streamed, func(_ *testing.T, w *world) {
+		th := w.mention(sam, "hi")
+		w.modelCall(1).write("One")
+		w.modelCall(1).write(" two")
+		w.pass(2 * time.Second)
+		w.crash()
+		th.say(sam, "stop")
+		th.expect("One two\nThis reply was not finished.", "Stopped")
+	})
+}

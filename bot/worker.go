@@ -30,11 +30,10 @@ type worker struct {
 	helpers sync.WaitGroup
 	results chan func()
 	// nudges says that a streaming task has new text.
-	nudges chan struct{}
-	tasks  map[taskID]*task
-	// posting and tidying are the deliveries under way, one in each lane.
-	posting, tidying *parcel
-	// frame is the next edit of a stream. It is sent only if the outbox has no post.
+	nudges  chan struct{}
+	tasks   map[taskID]*task
+	sending [lanes]sending
+	// frame is the next edit of a stream. It is sent only if its lane is empty.
 	frame *parcel
 	// clicked is the click that is being applied, if one is.
 	clicked *chat.Origin
@@ -78,7 +77,7 @@ func (w *worker) serve(stopping <-chan struct{}, snapshot store.Snapshot) (err e
 		return errNotConnected(w.Place)
 	}
 	w.resumeTasks()
-	w.doubtFirstPost()
+	w.doubtFronts()
 
 	inbox, fetch := snapshot.Inbox, false
 	for {
@@ -94,7 +93,7 @@ func (w *worker) serve(stopping <-chan struct{}, snapshot store.Snapshot) (err e
 		}
 		inbox, fetch = receipt.Inbox, false
 		if w.draining {
-			if inbox = nil; w.posting == nil && w.tidying == nil {
+			if inbox = nil; !w.delivering() {
 				return errDrained
 			}
 		} else {

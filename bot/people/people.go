@@ -119,7 +119,7 @@ func (d *Directory) Identify(ctx context.Context, platform string, id chat.UserI
 		person.Email = strings.ToLower(profile.Email)
 	}
 	if entry := d.byAccount[account{platform, string(id)}]; entry != nil {
-		person.Email = entry.Email
+		person.Email = cmp.Or(entry.Email, person.Email)
 	}
 	return person, nil
 }

@@ -66,7 +66,7 @@ func serve(ctx context.Context, h *home, log *slog.Logger) error {
 	}
 
 	config := h.botConfig()
-	config.Store, config.Logger = state, log
+	config.Store, config.Logger, config.TurnLimit = state, log, h.settings.TurnLimit
 	for _, c := range connections {
 		config.Platforms = append(config.Platforms, c)
 	}

@@ -39,12 +39,20 @@ const (
 /bobbin approvals shows the requests that concern you.
 /bobbin stop cancels your newest run here.
 You can also mention me, or send me a direct message.`
-	QueueFull = "Too many messages are waiting in this thread, so I have not taken that one, and will take no more until I catch up. Please send them again then."
 )
 
 // Plain is a message of text that is shown as it is.
 func Plain(label, text string) chat.Message {
 	return chat.Message{Label: label, Quotes: []chat.Quote{{Text: text}}}
+}
+
+// QueueFull refuses so many of one person's messages.
+func QueueFull(count int) chat.Message {
+	refused := "your last message. Please send it"
+	if count > 1 {
+		refused = fmt.Sprintf("your last %d messages. Please send them", count)
+	}
+	return Plain("", "Too many messages are waiting in this thread, so I have not taken "+refused+" again once I have caught up.")
 }
 
 // Failure tells a thread that a run failed.

@@ -24,8 +24,10 @@ type Settings struct {
 	// Routes maps a channel's id to a workflow.
 	Routes   map[string]string
 	Starters bool
-	People   people.Settings
-	Models   map[string]Model
+	// TurnLimit is as in bot.Config.
+	TurnLimit int
+	People    people.Settings
+	Models    map[string]Model
 	// Guilds are the Discord servers whose members may use the bot.
 	Guilds []string
 
@@ -54,11 +56,12 @@ func Load(path string, content []byte) *Settings {
 		return s
 	}
 	fields := root.Called("the settings").Fields(append([]string{
-		"default_workflow", "routes", "starters", "people", "roles", "allow_guests", "allow_outsiders", "models", "discord",
+		"default_workflow", "routes", "starters", "turn_limit", "people", "roles", "allow_guests", "allow_outsiders", "models", "discord",
 	}, unused...)...)
 
 	s.DefaultWorkflow = s.workflowName(fields.Get("default_workflow"))
 	s.Starters = fields.Get("starters").Bool(false)
+	s.TurnLimit = fields.Get("turn_limit").Int(0, 1_000_000, 300)
 	s.loadRoutes(fields.Get("routes"))
 	s.People = loadPeople(fields)
 	for _, entry := range fields.Get("models").Entries() {

@@ -1,0 +1,134 @@
+package bot
+
+import (
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+// parcel is one thing to be done on a platform. It is stored before it is tried,
+// and removed once it is done or can never be.
+type parcel struct {
+	Number int       `json:"number"`
+	Op     op        `json:"op"`
+	Queued time.Time `json:"queued"`
+	// Run is the run that it belongs to, if any, and Wait that run's approval.
+	Run  string `json:"run,omitempty"`
+	Wait int    `json:"wait,omitempty"`
+
+	// To is where a post goes. With User, it names only the platform on which to
+	// open that person's direct messages.
+	To      chat.Place   `json:"to,omitzero"`
+	User    chat.UserID  `json:"user,omitempty"`
+	Message chat.Message `json:"message,omitzero"`
+	// Card is the message that the parcel changes. For a post it is the number of
+	// its message's last page, which may be its own.
+	Card int `json:"card,omitempty"`
+	// Origin is the click that the parcel answers.
+	Origin *chat.Origin `json:"origin,omitempty"`
+	// Reserved is set for a finish whose call was set aside in the edit budget.
+	Reserved bool `json:"reserved,omitempty"`
+	// Remind makes a summon remind those who have the request already.
+	Remind bool `json:"remind,omitempty"`
+	// Request is what a file parcel files.
+	Request *request `json:"request,omitempty"`
+	// Start is the message for the thread that a post opens, and that a forward
+	// then takes there.
+	Start *message `json:"start,omitempty"`
+
+	// tried is when the first attempt began that may have had its effect. It is
+	// zero as long as none can have.
+	tried     time.Time
+	failures  int
+	notBefore time.Time
+}
+
+type op string
+
+const (
+	opPost op = "post"
+	// opFinish is a stream's last edit. If it fails, the text is posted anew.
+	opFinish op = "finish"
+	// opFrame is an edit in the middle of a stream, and is never stored.
+	opFrame   op = "frame"
+	opForward op = "forward"
+
+	opFile     op = "file"
+	opSummon   op = "summon"
+	opAnnounce op = "announce"
+	// opHome draws a person's home page again.
+	opHome op = "home"
+
+	opRedraw  op = "redraw"
+	opRemove  op = "remove"
+	opWhisper op = "whisper"
+)
+
+// lane is a part of the outbox that delivers one parcel at a time, and that no
+// other lane can delay.
+type lane int
+
+const (
+	// The first two lanes keep their order.
+	threadLane lane = iota
+	approversLane
+	// tidyLane has what may wait, and may in the end be dropped.
+	tidyLane
+	lanes
+)
+
+// rules say how a parcel is delivered.
+type rules struct {
+	lane lane
+	// tries is how many attempts may fail, or zero for any number. Being told to
+	// wait is no failure.
+	tries int
+	// patience is how long after it was queued another attempt may begin.
+	patience time.Duration
+}
+
+func (p *parcel) rules() rules {
+	const day = 24 * time.Hour
+	switch {
+	case p.Op == opPost && p.User != "":
+		// The other approvers wait behind it, and a later summon sends it again.
+		return rules{approversLane, 4, day}
+	case p.Op == opFinish && p.Reserved:
+		return rules{threadLane, 3, 5 * time.Second}
+	case p.Op == opFinish:
+		// It corrects an earlier piece, which posting anew would put out of order.
+		return rules{threadLane, 3, 90 * time.Second}
+	case p.Op == opFile, p.Op == opSummon, p.Op == opAnnounce:
+		return rules{approversLane, 0, day}
+	case p.Op == opHome:
+		return rules{approversLane, 1, 0}
+	case p.Op == opWhisper:
+		// It cannot be looked for, so another try might double it.
+		return rules{tidyLane, 1, time.Hour}
+	case p.Op == opRedraw, p.Op == opRemove:
+		return rules{tidyLane, 0, time.Hour}
+	default:
+		return rules{threadLane, 0, day}
+	}
+}
+
+// retryLater notes an attempt that was turned away or has failed, and reports
+// whether the parcel gets another.
+func (p *parcel) retryLater(began time.Time, busy *chat.BusyError) bool {
+	const firstBackoff, maxBackoff = time.Second, 30 * time.Second
+	if busy != nil {
+		p.notBefore = time.Now().Add(busy.RetryAfter)
+	} else {
+		p.notBefore = time.Now().Add(min(firstBackoff<<min(p.failures, 10), maxBackoff))
+		p.failures++
+		p.mayHaveArrived(began)
+	}
+	rules := p.rules()
+	return (rules.tries == 0 || p.failures < rules.tries) && p.notBefore.Sub(p.Queued) <= rules.patience
+}
+
+func (p *parcel) mayHaveArrived(since time.Time) {
+	if p.tried.IsZero() {
+		p.tried = since
+	}
+}
