@@ -18,6 +18,7 @@ import (
 
 const full = `default_workflow: triage
 starters: true
+turn_limit: 40
 allow_guests: true
 routes:
   - {channel: C0PAY, workflow: payroll}
@@ -40,6 +41,7 @@ func TestEverySettingIsRead(t *testing.T) {
 	want := &settings.Settings{
 		DefaultWorkflow: "triage",
 		Starters:        true,
+		TurnLimit:       40,
 		Routes:          map[string]string{"C0PAY": "payroll", "900719925474099312": "triage"},
 		People: people.Settings{
 			AllowGuests: true,
