@@ -81,6 +81,14 @@ func (s *site) write(name, content string) {
 	}
 }
 
+// prompts lists the last message of each call to the model.
+func (s *site) prompts() (prompts []string) {
+	for _, call := range s.model.Requests() {
+		prompts = append(prompts, call.LastText())
+	}
+	return prompts
+}
+
 // process is one run of the binary.
 type process struct {
 	t       *testing.T

@@ -59,11 +59,7 @@ func tellTheStory(t *testing.T, w *workspace) {
 	if len(thread.Messages(contains("Hello"))) > 0 {
 		t.Error("the first attempt's text is still on show")
 	}
-	var prompts []string
-	for _, call := range w.model.Requests() {
-		prompts = append(prompts, call.LastText())
-	}
-	if want := slices.Repeat([]string{"Friendly: the office reopens"}, 2); !slices.Equal(prompts, want) {
-		t.Errorf("the model was asked %q, want %q", prompts, want)
+	if got, want := w.prompts(), slices.Repeat([]string{"Friendly: the office reopens"}, 2); !slices.Equal(got, want) {
+		t.Errorf("the model was asked %q, want %q", got, want)
 	}
 }
