@@ -20,19 +20,23 @@ func (c *conversation) alive(card int) bool {
 	return posted || c.parcels[card] != nil
 }
 
-// redraw replaces a card's content, through the click if that was on this card.
+// redraw replaces a card's content, through the click if that was on this card. A
+// click can overtake its message's confirmation, and is then matched on delivery.
 func (c *conversation) redraw(card int, message chat.Message, clicked *chat.Origin) {
 	p := &parcel{Op: opRedraw, Card: card, Message: message}
-	if clicked != nil && clicked.Token != "" && c.isAt(card, *clicked) {
+	if clicked != nil && clicked.Token != "" && c.mayBeAt(card, *clicked) {
 		p.Origin = clicked
 	}
 	c.change(p)
 }
 
-// isAt reports whether a card is the message that was clicked.
-func (c *conversation) isAt(card int, clicked chat.Origin) bool {
-	posted, ok := c.Cards[card]
-	return ok && posted.ID == clicked.Message && posted.Place.Channel == clicked.Place.Channel
+// mayBeAt reports whether a card is the message that was clicked, or could turn out to be.
+func (c *conversation) mayBeAt(card int, clicked chat.Origin) bool {
+	return c.parcels[card] != nil || c.Cards[card].isAt(clicked)
+}
+
+func (c card) isAt(clicked chat.Origin) bool {
+	return c.ID != "" && c.ID == clicked.Message && c.Place.Channel == clicked.Place.Channel
 }
 
 func (c *conversation) remove(card int) { c.change(&parcel{Op: opRemove, Card: card}) }

@@ -61,7 +61,7 @@ func (w *worker) endPause(t *turn, control compose.Control, click *chat.Click) (
 		return refusal
 	}
 	// A copy of the request will show the decision, but a page will not.
-	onCopy := slices.ContainsFunc(t.cards(), func(card int) bool { return w.isAt(card, click.Origin) || w.parcels[card] != nil })
+	onCopy := slices.ContainsFunc(t.cards(), func(card int) bool { return w.mayBeAt(card, click.Origin) })
 	decision.By = by
 	w.decide(t, decision)
 	if verdict := t.Run.Verdict(wait.ID); verdict != nil && !onCopy && !click.Origin.Home {

@@ -92,7 +92,7 @@ func (d delivery) post(ctx context.Context, platform chat.Platform) (posted card
 
 func (d delivery) edit(ctx context.Context, platform chat.Platform, rate chat.Rate) error {
 	p := d.parcel
-	if p.Origin != nil && platform.Redraw(ctx, *p.Origin, p.Message) == nil {
+	if p.Origin != nil && d.card.isAt(*p.Origin) && platform.Redraw(ctx, *p.Origin, p.Message) == nil {
 		return nil
 	}
 	holder, rank := rand.Text(), redrawCall

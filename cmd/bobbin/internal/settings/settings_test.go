@@ -119,7 +119,7 @@ func TestMistakeIsOneErrorAtItsPlace(t *testing.T) {
 func TestWorkflowsThatAreNamedMustExist(t *testing.T) {
 	s := load(full)
 	s.CheckWorkflows(func(name string) bool { return name == "triage" }, []string{"triage", "pay-roll"})
-	const want = `bobbin.yaml:5:32: unknown workflow "payroll"; did you mean "pay-roll"?`
+	const want = `bobbin.yaml:6:32: unknown workflow "payroll"; did you mean "pay-roll"?`
 	if problems := s.Problems(); len(problems) != 1 || problems[0].Summary() != want {
 		t.Errorf("got %v, want %s", problems, want)
 	}
