@@ -52,11 +52,14 @@ func (t *Terminal) Type(ctx context.Context, bot chat.Handler, line string) (wor
 	if !found {
 		return true, bot.Hear(ctx, t.Event(line))
 	}
-	refusal := t.press(ctx, bot, click, word, rest)
-	if refusal != "" {
-		t.Note(refusal)
+	switch response := t.press(ctx, bot, click, word, rest); {
+	case response.Private != "":
+		return false, t.Whisper(ctx, click.Origin, response.Private)
+	case response.Page != nil:
+		return false, t.Show(ctx, click.Origin, response.Page)
+	default:
+		return true, nil
 	}
-	return refusal == "", nil
 }
 
 func (t *Terminal) become(email string) (note string) {
@@ -72,19 +75,22 @@ func (t *Terminal) become(email string) (note string) {
 	return "You are now " + string(user) + "."
 }
 
-func (t *Terminal) press(ctx context.Context, bot chat.Handler, click chat.Click, label, text string) (refusal string) {
+// press puts the text in the first field of a form that opens, and leaves the others as they are.
+func (t *Terminal) press(ctx context.Context, bot chat.Handler, click chat.Click, label, text string) chat.Response {
 	click.Key = t.nextKey()
 	response := bot.Click(ctx, click)
 	form := response.Form
 	switch {
 	case form == nil:
-		return response.Private
+		return response
 	case text == "" && !form.Fields[0].Optional:
-		return "Type the text after " + label + "."
+		return chat.Response{Private: "Type the text after " + label + "."}
 	}
-	click.Key, click.Action, click.Fields = t.nextKey(), form.Action, make([]string, len(form.Fields))
-	click.Fields[0] = text
-	return bot.Click(ctx, click).Private
+	click.Key, click.Action, click.Fields = t.nextKey(), form.Action, []string{text}
+	for _, field := range form.Fields[1:] {
+		click.Fields = append(click.Fields, field.Value)
+	}
+	return bot.Click(ctx, click)
 }
 
 // button finds a button on the request that the speaker means. The primary button

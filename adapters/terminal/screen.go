@@ -33,7 +33,7 @@ type envelope struct {
 
 func (s *screen) post(m *shown, e envelope) {
 	message := m.message
-	if message.Text == "" && len(message.Quotes) == 0 {
+	if isProgress(message) {
 		if s.styled {
 			s.note(strings.Join(message.Notes, " "))
 		}
@@ -57,6 +57,11 @@ func (s *screen) post(m *shown, e envelope) {
 	s.finish(message, e)
 }
 
+// isProgress reports whether a message is only small print with a button.
+func isProgress(m chat.Message) bool {
+	return m.Label == "" && m.Text == "" && len(m.Quotes) == 0 && len(m.Buttons) > 0
+}
+
 // finish prints all that follows a message's text.
 func (s *screen) finish(message chat.Message, e envelope) {
 	for _, quote := range message.Quotes {
@@ -70,6 +75,9 @@ func (s *screen) finish(message chat.Message, e envelope) {
 	for _, note := range message.Notes {
 		s.line(faint, note)
 	}
+	if link := message.Link; link != nil {
+		s.line(faint, link.Text+": "+link.URL)
+	}
 	if isRequest(message) {
 		s.line(faint, howToDecide(message, e.become))
 	} else {
@@ -82,9 +90,10 @@ func indent(text string) string {
 	return "  " + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n  ")
 }
 
-// edit prints what has been added to a stream, and how a request ended. Other
-// changes only take away controls, which a screen that scrolls has no need of.
-func (s *screen) edit(m *shown, before chat.Message) {
+// edit prints what has been added to a stream, how a request ended, and any other
+// message that now says something new. A screen that scrolls has no need of a change
+// that only takes away controls and notes why.
+func (s *screen) edit(m *shown, before chat.Message, e envelope) {
 	message := m.message
 	added, continues := strings.CutPrefix(message.Text, before.Text)
 	switch {
@@ -95,12 +104,16 @@ func (s *screen) edit(m *shown, before chat.Message) {
 			s.finish(message, envelope{})
 		}
 	case before.Partial:
-		s.post(m, envelope{})
-	case isRequest(before) && len(message.Notes) > 0:
+		s.post(m, e)
+	case isRequest(before) && message.Text == "" && len(message.Notes) > 0:
 		if ruling := message.Notes[len(message.Notes)-1]; ruling != s.ruling {
 			s.ruling = ruling
 			s.note(ruling)
 		}
+	case message.Text == "" && len(message.Quotes) == 1 && strings.HasPrefix(s.ruling, message.Quotes[0].Text):
+		// The notice of who is being waited for has become the ruling too.
+	case !strings.HasPrefix(before.Text, message.Text) || !slices.Equal(message.Quotes, before.Quotes):
+		s.post(m, e)
 	}
 }
 
@@ -123,11 +136,13 @@ func (s *screen) options(message chat.Message) {
 			labels = append(labels, button.Label)
 		}
 	}
+	quoted := len(message.Quotes) > 0
 	if message.Menu != nil {
 		labels = message.Menu.Options
+		quoted = quoted && !slices.ContainsFunc(labels, func(label string) bool { return !strings.Contains(message.Quotes[0].Text, label) })
 	}
 	switch {
-	case len(labels) == 0 || len(message.Quotes) > 0:
+	case len(labels) == 0 || quoted:
 	case !slices.ContainsFunc(labels, isNoNumber):
 		s.line(plain, "\n  "+strings.Join(labels, "  "))
 	default:

@@ -123,7 +123,7 @@ func (t *Terminal) Edit(_ context.Context, _ chat.Place, id chat.MessageID, mess
 	}
 	before := s.message
 	s.message = message
-	t.screen.edit(s, before)
+	t.screen.edit(s, before, t.envelopeFor(t.recipient(s.place)))
 	return nil
 }
 
@@ -231,8 +231,11 @@ func (t *Terminal) nameOf(user chat.UserID) string {
 	return string(user)
 }
 
-// UserByEmail implements chat.Directory.
+// UserByEmail implements chat.Directory. Every address has an account.
 func (*Terminal) UserByEmail(_ context.Context, email string) (chat.UserID, error) {
+	if !strings.Contains(email, "@") {
+		return "", chat.ErrNoSuchUser
+	}
 	return chat.UserID(email), nil
 }
 
