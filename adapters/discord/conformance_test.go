@@ -1,0 +1,103 @@
+package discord_test
+
+import (
+	"log/slog"
+	"slices"
+	"testing"
+
+	"github.com/bobbin/bobbin/adapters/discord"
+	"github.com/bobbin/bobbin/adapters/internal/fakediscord"
+	"github.com/bobbin/bobbin/adapters/internal/platformtest"
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+func TestPlatformConformance(t *testing.T) {
+	platformtest.Run(t, func(t *testing.T) platformtest.Driver {
+		d := &driver{Server: fakediscord.New(t, fakediscord.Options{NoRateLimits: true}), t: t, users: map[string]*fakediscord.User{}}
+		for _, name := range []string{"ana", "ben", "cy"} {
+			d.users[name] = d.AddUser(name)
+		}
+		d.role = d.AddRole("oncall", d.users["ben"], d.users["cy"])
+		return d
+	})
+}
+
+type driver struct {
+	*fakediscord.Server
+	t         *testing.T
+	users     map[string]*fakediscord.User
+	role      string
+	instances []*discord.Platform
+	thread    fakediscord.Thread
+}
+
+func (*driver) Traits() platformtest.Traits {
+	return platformtest.Traits{PartialFind: true, NoEmails: true}
+}
+
+func (*driver) Nobody() chat.UserID                      { return "404" }
+func (d *driver) Group() string                          { return d.role }
+func (d *driver) Person(name string) platformtest.Person { return person{d, d.users[name]} }
+func (d *driver) Thread() []platformtest.Message         { return seen(d.thread.Messages()) }
+
+func (d *driver) Start() chat.Platform {
+	p, err := discord.New(d.t.Context(), discord.Options{
+		Token: fakediscord.Token, APIURL: d.APIURL(), Guilds: []string{fakediscord.GuildID}, Logger: slog.New(slog.DiscardHandler),
+	})
+	if err != nil {
+		d.t.Fatal(err)
+	}
+	d.instances = append(d.instances, p)
+	return p
+}
+
+func (d *driver) Listen(handler chat.Handler) {
+	p, stopped := d.instances[0], make(chan error)
+	go func() { stopped <- p.Listen(d.t.Context(), handler) }()
+	d.t.Cleanup(func() {
+		if err := <-stopped; err != nil {
+			d.t.Error(err)
+		}
+	})
+	d.WaitConnections(1)
+}
+
+func seen(messages []fakediscord.Message) (all []platformtest.Message) {
+	for _, m := range messages {
+		all = append(all, platformtest.Message{Text: m.Text, Formatted: m.Formatted, Controls: slices.Concat(m.Options, m.Buttons)})
+	}
+	return all
+}
+
+type person struct {
+	*driver
+	user *fakediscord.User
+}
+
+func (p person) ID() chat.UserID                 { return chat.UserID(p.user.ID) }
+func (p person) Mention(text string)             { p.thread = p.user.Mention(fakediscord.General, text) }
+func (p person) Say(text string)                 { p.user.Reply(p.thread, text) }
+func (p person) DM(text string)                  { p.user.DM(text) }
+func (p person) Command(text string)             { p.user.Command(fakediscord.General, text) }
+func (p person) Direct() []platformtest.Message  { return seen(p.user.DMs().Messages()) }
+func (p person) Private() []platformtest.Message { return seen(p.user.Ephemerals()) }
+
+func (p person) Tap(labels ...string) {
+	for _, m := range slices.Backward(slices.Concat(p.thread.Messages(), p.user.DMs().Messages(), p.user.Ephemerals())) {
+		switch {
+		case slices.Contains(m.Buttons, labels[0]):
+			p.user.Click(m, labels[0])
+		case slices.Contains(m.Options, labels[0]):
+			p.user.Pick(m, labels...)
+		default:
+			continue
+		}
+		return
+	}
+	p.t.Fatalf("no message offers %q", labels)
+}
+
+func (p person) Fill(label, text string) {
+	p.Tap(label)
+	p.user.WaitModal().Submit(text)
+}
