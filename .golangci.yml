@@ -71,7 +71,7 @@ linters:
             - {pkg: github.com/bobbin/bobbin/engine/steps, desc: only workflows picks a format}
             - {pkg: github.com/bobbin/bobbin/engine/nodes, desc: only workflows picks a format}
         backends:
-          files: ["**/bot/**", "**/adapters/**", "!$test"]
+          files: ["**/bot/**", "**/adapters/**", "!$test", "!**/adapters/internal/platformtest/**"]
           deny:
             - {pkg: github.com/bobbin/bobbin/store/, desc: only cmd picks a store}
         adapters:
@@ -85,6 +85,7 @@ linters:
           files: ["!$test", "!**/adapters/internal/**"]
           deny:
             - {pkg: github.com/bobbin/bobbin/adapters/internal/fake, desc: fakes stay out of the binary}
+            - {pkg: github.com/bobbin/bobbin/adapters/internal/platformtest, desc: test helpers stay out of the binary}
             - {pkg: github.com/bobbin/bobbin/store/redis/redistest, desc: test helpers stay out of the binary}
         # Each SDK has one home.
         slack-go:

@@ -50,7 +50,8 @@ type Observer interface {
 	// Advanced reports a run's new state and its effects, before they are stored.
 	Advanced(run *engine.Run, effects []engine.Effect)
 	// Rested reports that all has been said, and that nothing more will happen in
-	// the conversation until a person acts or an approval expires.
+	// the conversation until a person acts or an approval expires. It follows the
+	// lease's release, so it may be overtaken by what a person does meanwhile.
 	Rested(place chat.Place)
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/bobbin/bobbin/bot/people"
 	"github.com/bobbin/bobbin/bot/work"
 	"github.com/bobbin/bobbin/engine"
-	"github.com/bobbin/bobbin/store/bolt" //nolint:depguard // Only tests import this package.
+	"github.com/bobbin/bobbin/store/bolt"
 	"github.com/bobbin/bobbin/workflows"
 )
 
