@@ -91,8 +91,11 @@ func TestDiscordApprovalsPageTakesMoreLongRequestsThanItHasRoomFor(t *testing.T)
 	}
 	g.ben.Click(request, "Approve")
 	g.discord.Channel(lobby).Wait(says("Outcome: published " + memoTitle(0)))
-	g.ben.Command(lobby, "approvals")
-	g.ben.WaitEphemeral(says(fmt.Sprintf("Waiting (%d)", requests-1)))
+	// The page's index is written beside the thread's posts, and nothing shows when.
+	g.replicas[0].await("the page to count one request fewer", func() bool {
+		g.ben.Command(lobby, "approvals")
+		return len(g.ben.Ephemerals(says(fmt.Sprintf("Waiting (%d)", requests-1)))) > 0
+	})
 	g.ben.WaitEphemeral(says(memoTitle(0)), says("Approved by ben"))
 }
 

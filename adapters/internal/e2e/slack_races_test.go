@@ -179,3 +179,21 @@ func (w *workspace) intercept(act func()) (header http.Header, body string) {
 	w.deliverTo(w.replicas)
 	return header, body
 }
+
+func TestClickThatOvertakesItsQuestionsConfirmationStillCostsNoEdit(t *testing.T) {
+	t.Parallel()
+	w := startWorkspace(t, onBolt)
+	post := w.slack.HoldResponse("chat.postMessage", "What would you like?")
+	thread := w.ana.Mention(general, "run order")
+	question := thread.Wait(hasButton("Tea"))
+	w.ana.Click(question, "Tea")
+	// The second click is refused once the first has been applied.
+	w.ana.Click(question, "Tea")
+	w.ana.WaitEphemeral(contains("no longer waiting"))
+	post.Release()
+
+	thread.Wait(same(question), contains("ana answered: Tea"), noControls)
+	if edits := w.slack.Calls("chat.update"); edits > 0 {
+		t.Errorf("the redraw took %d calls of chat.update", edits)
+	}
+}
