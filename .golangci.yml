@@ -94,6 +94,15 @@ linters:
         discordgo:
           files: ["!**/adapters/discord/**"]
           deny: [{pkg: github.com/bwmarrin/discordgo, desc: only adapters/discord imports it}]
+        bleve:
+          files: ["!**/adapters/bleve/**"]
+          deny: [{pkg: github.com/blevesearch, desc: only adapters/bleve imports it}]
+        weaviate:
+          files: ["!**/adapters/weaviate/**"]
+          deny: [{pkg: github.com/weaviate, desc: only adapters/weaviate imports it}]
+        mcp:
+          files: ["!**/adapters/mcp/**", "!**/adapters/internal/fakemcp/**"]
+          deny: [{pkg: github.com/modelcontextprotocol, desc: only adapters/mcp imports it}]
         go-openai:
           files: ["!**/adapters/openai/**"]
           deny: [{pkg: github.com/sashabaranov/go-openai, desc: only adapters/openai imports it}]

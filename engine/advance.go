@@ -29,10 +29,12 @@ func (Start) apply(p *Pass) {
 	}
 }
 
-// TaskDone is a task's result: a completion or a failure.
+// TaskDone is a task's result. One field besides Wait is set.
 type TaskDone struct {
 	Wait       int
 	Completion *Completion
+	Found      *Found
+	ToolResult *ToolResult
 	Failure    *Failure
 }
 
@@ -46,7 +48,7 @@ func (done TaskDone) apply(p *Pass) {
 		usage.InputTokens += done.Completion.Usage.InputTokens
 		usage.OutputTokens += done.Completion.Usage.OutputTokens
 	}
-	p.resume(wait, Outcome{Completion: done.Completion, Failure: done.Failure})
+	p.resume(wait, Outcome{Completion: done.Completion, Found: done.Found, ToolResult: done.ToolResult, Failure: done.Failure})
 }
 
 // TimeUp is a timer that was set by SetTimer.

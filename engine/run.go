@@ -15,6 +15,8 @@ type State struct {
 	Run *Run
 	// Vars belongs to the conversation and is shared by its runs. It is never nil.
 	Vars *Object
+	// Deciders are the aliases of the decision models that can be called now.
+	Deciders []string
 }
 
 // Run is one execution of a workflow, as plain data. Its JSON is stored.
@@ -34,6 +36,8 @@ type Run struct {
 
 	Steps map[string]*Step `json:"steps,omitempty"`
 	Waits []*Wait          `json:"waits,omitempty"`
+	// Sources are the passages that the run has found, which its replies may cite.
+	Sources []Source `json:"sources,omitempty"`
 
 	LastWait   int  `json:"last_wait,omitempty"`
 	ModelCalls int  `json:"model_calls,omitempty"`

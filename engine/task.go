@@ -10,8 +10,14 @@ const MaxOutput = 256 << 10
 
 // Task is work that a run needs from the outside world. Exactly one field is set.
 type Task struct {
-	Model *ModelCall `json:"model,omitempty"`
+	Model  *ModelCall `json:"model,omitempty"`
+	Search *Search    `json:"search,omitempty"`
+	Tool   *ToolCall  `json:"tool,omitempty"`
 }
+
+// Repeatable reports whether the task may be done again when it is not known how
+// far it got. One that may have changed the outside world is not.
+func (t *Task) Repeatable() bool { return t.Tool == nil }
 
 // ModelCall is one request to a chat model. It is safe to repeat.
 type ModelCall struct {
@@ -22,15 +28,32 @@ type ModelCall struct {
 	Schema json.RawMessage `json:"schema,omitempty"`
 	// Stream is set when the text is shown in the chat while it is written.
 	Stream bool `json:"stream,omitempty"`
+	// Tools are offered to the model, and so are the integrations' tools that
+	// Grants name.
+	Tools  []Tool  `json:"tools,omitempty"`
+	Grants []Grant `json:"grants,omitempty"`
+	// Decide asks for one token only, with Completion.Odds.
+	Decide bool `json:"decide,omitempty"`
 }
 
-// DefaultModel is the alias of the model that a step uses when it names none.
-const DefaultModel = "utility"
+// The aliases of the models that a step uses when it names none.
+const (
+	DefaultModel = "utility"
+	// DefaultDecider is for steps that only choose, if it is a decision model.
+	DefaultDecider = "decision"
+)
 
 // Message is one message of a conversation, as a model reads it.
 type Message struct {
 	Role Role   `json:"role"`
 	Text string `json:"text"`
+	// Speaker is the name of the person who wrote a message of the history. It is
+	// for the engine, and is not sent to a model.
+	Speaker string `json:"speaker,omitempty"`
+	// Calls are the tools that an assistant's message calls.
+	Calls []ToolCall `json:"calls,omitempty"`
+	// Answers is the id of the call whose result a tool's message is.
+	Answers string `json:"answers,omitempty"`
 }
 
 // Role says who wrote a Message.
@@ -41,6 +64,7 @@ const (
 	RoleSystem    Role = "system"
 	RoleUser      Role = "user"
 	RoleAssistant Role = "assistant"
+	RoleTool      Role = "tool"
 )
 
 // Completion is a model's reply.
@@ -48,7 +72,11 @@ type Completion struct {
 	Text string
 	// CutShort is set when the model stopped at its own length limit.
 	CutShort bool
-	Usage    Usage
+	Calls    []ToolCall
+	// Odds maps the likeliest first tokens, as the server spelt them, to their
+	// probabilities. It is empty unless the call was to Decide and the server told.
+	Odds  map[string]float64
+	Usage Usage
 }
 
 // Usage counts the tokens of model calls.
@@ -82,6 +110,6 @@ const (
 	FailProvider    FailureKind = "provider"
 	FailRateLimited FailureKind = "rate_limited"
 	FailTimeout     FailureKind = "timeout"
-	// FailInternal is a fault in Bobbin itself.
-	FailInternal FailureKind = "internal"
+	// FailInterrupted is a task that is not Repeatable, and whose outcome is unknown.
+	FailInterrupted FailureKind = "interrupted"
 )

@@ -33,6 +33,8 @@ type Flow interface {
 // Outcome is how a wait ended. No field is set when a retry's delay has passed.
 type Outcome struct {
 	Completion *Completion
+	Found      *Found
+	ToolResult *ToolResult
 	Failure    *Failure
 	Reply      *Reply
 	Verdict    *Verdict
@@ -69,6 +71,10 @@ const (
 
 // Home lists the names in a team's settings that a workflow may refer to.
 type Home struct {
-	Models []string
-	Roles  []string
+	// Models are the chat models, and Deciders the decision models.
+	Models, Deciders []string
+	Roles            []string
+	// Collections may lack some that have only ingested documents.
+	Collections  []string
+	Integrations []string
 }

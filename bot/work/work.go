@@ -13,6 +13,10 @@ import (
 type Services struct {
 	// Models are the configured chat models, by alias.
 	Models map[string]Model
+	// Deciders are the aliases among them of decision models.
+	Deciders []string
+	// Searcher may be nil, and then nothing is ever found.
+	Searcher Searcher
 }
 
 // Do carries out a wait's task once, passing streamed text to onText. It always

@@ -1,0 +1,14 @@
+package work
+
+import (
+	"context"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+// Searcher searches collections. The caller has checked who may read them.
+type Searcher interface {
+	// Search returns the best passages of all the collections together. An error
+	// wraps an *engine.Failure, as a Model's does.
+	Search(ctx context.Context, search engine.Search) ([]engine.Passage, error)
+}
