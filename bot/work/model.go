@@ -23,3 +23,8 @@ type Unusable string
 func (u Unusable) Complete(context.Context, engine.ModelCall, func(string)) (engine.Completion, error) {
 	return engine.Completion{}, &engine.Failure{Kind: engine.FailNoModel, Message: string(u)}
 }
+
+// Embed always fails, as Complete does.
+func (u Unusable) Embed(context.Context, []string) ([][]float32, error) {
+	return nil, &engine.Failure{Kind: engine.FailNoModel, Message: string(u)}
+}

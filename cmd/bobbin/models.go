@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/bobbin/bobbin/adapters/openai"
+	"github.com/bobbin/bobbin/bot/collections"
 	"github.com/bobbin/bobbin/bot/work"
 	"github.com/bobbin/bobbin/cmd/bobbin/internal/settings"
 	"github.com/bobbin/bobbin/engine"
@@ -24,15 +25,38 @@ func services(s *settings.Settings) work.Services {
 		models[engine.DefaultModel] = newModel(engine.DefaultModel, settings.Model{Name: cmp.Or(os.Getenv("BOBBIN_MODEL"), fallbackModel)})
 	}
 	for alias, entry := range s.Models {
-		models[alias] = newModel(alias, entry)
+		if entry.Kind != settings.Embedding {
+			models[alias] = newModel(alias, entry)
+		}
 	}
-	return work.Services{Models: models}
+	return work.Services{Models: models, Deciders: s.Aliases(settings.Decision)}
 }
 
-// newModel fills an entry in from the environment. An entry with an address of its
-// own is sent only the key that it names.
 func newModel(alias string, entry settings.Model) work.Model {
-	options := openai.Options{Model: entry.Name, BaseURL: entry.BaseURL, Timeout: entry.Timeout}
+	options, lack := modelOptions(alias, entry)
+	if lack != "" {
+		return lack
+	}
+	return openai.New(options)
+}
+
+// embedder returns the embedding model, or nil if there is none.
+func embedder(s *settings.Settings) collections.Embedder {
+	aliases := s.Aliases(settings.Embedding)
+	if len(aliases) == 0 {
+		return nil
+	}
+	options, lack := modelOptions(aliases[0], s.Models[aliases[0]])
+	if lack != "" {
+		return lack
+	}
+	return openai.NewEmbedder(options)
+}
+
+// modelOptions fills an entry in from the environment, or says what it lacks. An
+// entry with an address of its own is sent only the key that it names.
+func modelOptions(alias string, entry settings.Model) (options openai.Options, lack work.Unusable) {
+	options = openai.Options{Model: entry.Name, BaseURL: entry.BaseURL, Timeout: entry.Timeout}
 	variable := entry.KeyVariable
 	if entry.BaseURL == "" {
 		options.BaseURL, variable = os.Getenv(baseURLVariable), cmp.Or(variable, keyVariable)
@@ -40,10 +64,9 @@ func newModel(alias string, entry settings.Model) work.Model {
 	options.APIKey = os.Getenv(variable)
 	switch {
 	case options.APIKey == "" && (entry.KeyVariable != "" || options.BaseURL == ""):
-		return work.Unusable(fmt.Sprintf("the model %q has no API key; set %s", alias, variable))
+		lack = work.Unusable(fmt.Sprintf("the model %q has no API key; set %s", alias, variable))
 	case options.BaseURL != "" && !settings.IsWebAddress(options.BaseURL):
-		return work.Unusable(baseURLVariable + " must be an address such as http://127.0.0.1:11434/v1")
-	default:
-		return openai.New(options)
+		lack = baseURLVariable + " must be an address such as http://127.0.0.1:11434/v1"
 	}
+	return options, lack
 }

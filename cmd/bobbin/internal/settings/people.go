@@ -12,10 +12,7 @@ import (
 // key in a role.
 var platforms = []struct{ name, groupsKey string }{{"slack", "slack_groups"}, {"discord", "discord_roles"}}
 
-var (
-	idPattern    = regexp.MustCompile(`^[A-Za-z0-9_]+$`)
-	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-)
+var idPattern = regexp.MustCompile(`^[A-Za-z0-9_]+$`)
 
 func loadPeople(settings source.Fields) people.Settings {
 	loaded := people.Settings{

@@ -52,8 +52,8 @@ func TestEverySettingIsRead(t *testing.T) {
 			Groups: map[string][]people.Group{"legal": {{Platform: "slack", ID: "S0LEGAL"}, {Platform: "discord", ID: "42"}}},
 		},
 		Models: map[string]settings.Model{
-			"utility": {Name: "small", KeyVariable: "TEAM_KEY"},
-			"local":   {Name: "3.10", BaseURL: "http://127.0.0.1:11434/v1", Timeout: 30 * time.Second},
+			"utility": {Kind: settings.Chat, Name: "small", KeyVariable: "TEAM_KEY"},
+			"local":   {Kind: settings.Chat, Name: "3.10", BaseURL: "http://127.0.0.1:11434/v1", Timeout: 30 * time.Second},
 		},
 	}
 	for name, content := range map[string]string{"clean": full, "from Windows": "\uFEFF" + strings.ReplaceAll(full, "\n", "\r\n")} {

@@ -1,0 +1,83 @@
+package settings
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+// Model is an entry of the model registry.
+type Model struct {
+	Kind    ModelKind
+	Name    string
+	BaseURL string
+	// KeyVariable names the environment variable that holds the API key.
+	KeyVariable string
+	Timeout     time.Duration
+}
+
+// ModelKind says what a model is for.
+type ModelKind string
+
+// The kinds of model. At most one model is of kind Embedding.
+const (
+	Chat      ModelKind = "chat"
+	Decision  ModelKind = "decision"
+	Embedding ModelKind = "embedding"
+)
+
+// impliedKinds are the kinds of the aliases that are not chat models by default.
+var impliedKinds = map[string]ModelKind{engine.DefaultDecider: Decision, "embedding": Embedding}
+
+// Aliases lists the models of a kind, in order.
+func (s *Settings) Aliases(kind ModelKind) []string {
+	var aliases []string
+	for alias, model := range s.Models {
+		if model.Kind == kind {
+			aliases = append(aliases, alias)
+		}
+	}
+	slices.Sort(aliases)
+	return aliases
+}
+
+func loadModels(node source.Node) map[string]Model {
+	models := map[string]Model{}
+	var embedder string
+	for _, entry := range node.Entries() {
+		model := loadModel(entry)
+		if model.Kind == Embedding {
+			if embedder != "" {
+				entry.Key().Errorf("there can be only one embedding model, and %q is one already", embedder)
+			}
+			embedder = cmp.Or(embedder, entry.Name())
+		}
+		models[entry.Name()] = model
+	}
+	return models
+}
+
+func loadModel(node source.Node) Model {
+	fields := node.Called("the model "+node.Label()).Fields("kind", "model", "base_url", "api_key_env", "timeout", "price")
+	kind := ModelKind(fields.Get("kind").OneOf("kind of model", string(Chat), string(Decision), string(Embedding)))
+	model := Model{
+		Kind:        cmp.Or(kind, impliedKinds[node.Name()], Chat),
+		Name:        fields.Require("model").Word(),
+		BaseURL:     fields.Get("base_url").Word(),
+		KeyVariable: variable(fields.Get("api_key_env"), "key"),
+		Timeout:     fields.Get("timeout").Duration(time.Second, 10*time.Minute, 0),
+	}
+	if node.Name() == engine.DefaultModel && model.Kind != Chat {
+		fields.Get("kind").Errorf("%q must be a chat model, since steps write with it; give this one another alias", engine.DefaultModel)
+	}
+	if model.BaseURL != "" && !IsWebAddress(model.BaseURL) {
+		fields.Get("base_url").Errorf(`"base_url" must be an address such as http://127.0.0.1:11434/v1`)
+	}
+	price := fields.Get("price").Fields("input", "output")
+	price.Get("input").Float(0, 1e6, 0)
+	price.Get("output").Float(0, 1e6, 0)
+	return model
+}

@@ -1,0 +1,43 @@
+package settings
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+// variable reads the name of an environment variable that holds a secret.
+func variable(node source.Node, secret string) string {
+	name := node.Word()
+	if name != "" && !variableName.MatchString(name) {
+		node.Errorf("%s must be the name of an environment variable, never the %s itself", node.Label(), secret)
+	}
+	return name
+}
+
+var (
+	// secretSetting finds a setting under which someone may have pasted a secret.
+	secretSetting = regexp.MustCompile(`(?i)((?:key|token|secret|password)\w*["']?(?:: *|=))([^\s,}]+)`)
+	inCapitals    = regexp.MustCompile(`_env: *["']?[A-Z_][A-Z0-9_]*["']?$`)
+)
+
+// Problems returns what is wrong with the file, with what may be secrets blotted
+// out of the source lines.
+func (s *Settings) Problems() source.Problems {
+	problems := slices.Clone(s.file.Problems())
+	for i := range problems {
+		problems[i].Source = secretSetting.ReplaceAllStringFunc(problems[i].Source, func(setting string) string {
+			if inCapitals.MatchString(setting) {
+				return setting
+			}
+			parts := secretSetting.FindStringSubmatch(setting)
+			return parts[1] + strings.Repeat("*", utf8.RuneCountInString(parts[2]))
+		})
+	}
+	return problems
+}
