@@ -1,7 +1,110 @@
 package engine
 
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine/internal/markdown"
+)
+
+// maxSourceName is the most characters of a title or a file's name that are kept.
+const maxSourceName = 150
+
 // Source is a passage that a run has found.
 type Source struct {
 	// Ref is what a reply cites it by, in square brackets.
-	Ref string `json:"ref"`
+	Ref   string `json:"ref"`
+	Title string `json:"title,omitempty"`
+	// Address is the document's web address, or else its file's name.
+	Address string `json:"address,omitempty"`
+	// Digest recognises the passage when it is found again.
+	Digest string `json:"digest"`
+}
+
+// Refer returns the ref of each passage: "1", "2" and so on through the run. A
+// passage that the run has found before keeps the ref that it had.
+func (p *Pass) Refer(passages []Passage) []string {
+	known := make(map[string]string, len(p.Run.Sources))
+	for _, source := range p.Run.Sources {
+		known[source.Digest] = source.Ref
+	}
+	refs := make([]string, len(passages))
+	for i, passage := range passages {
+		sum := sha256.Sum256(fmt.Appendf(nil, "%q%q%s", passage.Source, passage.Title, passage.Content))
+		digest := hex.EncodeToString(sum[:12])
+		if known[digest] == "" {
+			known[digest] = strconv.Itoa(len(p.Run.Sources) + 1)
+			p.Run.Sources = append(p.Run.Sources, Source{
+				Ref: known[digest], Title: shortName(passage.Title), Address: passage.Source, Digest: digest,
+			})
+		}
+		refs[i] = known[digest]
+	}
+	return refs
+}
+
+var citation = regexp.MustCompile(`\[\d+(?: *[,;] *\d+)*\\?\]`)
+
+// Cited returns a reply's Markdown followed by the sources that it cites, one line
+// for each document. A reply that cites none comes back as it is.
+func (r *Run) Cited(text string) string {
+	if len(r.Sources) == 0 || !citation.MatchString(text) {
+		return text
+	}
+	cited := map[string]bool{}
+	for _, refs := range citation.FindAllString(markdown.Prose(text), -1) {
+		for ref := range strings.FieldsFuncSeq(refs, func(c rune) bool { return c < '0' || c > '9' }) {
+			cited[ref] = true
+		}
+	}
+	var documents []string
+	refs := map[string][]string{}
+	for _, source := range r.Sources {
+		if !cited[source.Ref] {
+			continue
+		}
+		document := source.document()
+		if refs[document] == nil {
+			documents = append(documents, document)
+		}
+		refs[document] = append(refs[document], source.Ref)
+	}
+	if len(documents) == 0 {
+		return text
+	}
+	lines := []string{markdown.Closed(text), "", "Sources:"}
+	for _, document := range documents {
+		lines = append(lines, "- ["+strings.Join(refs[document], ", ")+"] "+document)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// document names the source's document, in Markdown.
+func (s Source) document() string {
+	address, err := url.Parse(s.Address)
+	if err == nil && address.Host != "" && slices.Contains([]string{"http", "https"}, address.Scheme) {
+		address.User = nil
+		return markdown.Link(cmp.Or(s.Title, address.Host), address.String())
+	}
+	file := shortName(s.Address)
+	if s.Title == "" || file == "" || file == s.Title {
+		return markdown.Escape(cmp.Or(s.Title, file, "Untitled"))
+	}
+	return markdown.Escape(s.Title) + " (" + markdown.Escape(file) + ")"
+}
+
+// shortName puts a name on one line of a bounded length.
+func shortName(name string) string {
+	characters := []rune(strings.Join(strings.Fields(name), " "))
+	if len(characters) > maxSourceName {
+		return string(characters[:maxSourceName-1]) + "…"
+	}
+	return string(characters)
 }

@@ -1,0 +1,126 @@
+package steps
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/hint"
+	"github.com/bobbin/bobbin/engine/internal/value"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+const (
+	maxFilters      = 20
+	maxFilterValues = 100
+)
+
+var filterBounds = []string{"gt", "gte", "lt", "lte"}
+
+// filters loads a map of filters whose values may be templates, and checks all that
+// is known of them without a run.
+func (l *loader) filters(node source.Node) operand {
+	filters := composite{keys: []string{}}
+	entries := node.Entries()
+	if len(entries) > maxFilters {
+		node.Key().Errorf("a search has at most %d filters, not %d", maxFilters, len(entries))
+	}
+	for _, entry := range entries {
+		clean := entry.Checkpoint()
+		test := l.filter(entry)
+		if known, ok := test.constant(); ok && clean() {
+			if _, err := readFilter(entry.Name(), known); err != nil {
+				entry.Errorf("%v", err)
+			}
+		}
+		filters.keys, filters.parts = append(filters.keys, entry.Name()), append(filters.parts, test)
+	}
+	return filters
+}
+
+func (l *loader) filter(node source.Node) operand {
+	if !node.IsMap() {
+		return l.operand(node)
+	}
+	fields, bounds := node.Fields(filterBounds...), composite{keys: []string{}}
+	for _, name := range filterBounds {
+		if bound := fields.Get(name); bound.Written() {
+			bounds.keys, bounds.parts = append(bounds.keys, name), append(bounds.parts, l.operand(bound))
+		}
+	}
+	return bounds
+}
+
+// readFilters reads an object that maps each metadata key to a value, a list of
+// values or an object of bounds. Nil is no filters. A filter that has nothing to
+// test is an error, since leaving it out would widen the search.
+func readFilters(v any) ([]engine.Filter, error) {
+	object, ok := v.(*value.Object)
+	if !ok && v != nil {
+		return nil, fmt.Errorf("filters must be an object that maps metadata keys to values, not %s", value.Describe(v))
+	}
+	if object.Len() > maxFilters {
+		return nil, fmt.Errorf("a search has at most %d filters, not %d", maxFilters, object.Len())
+	}
+	var filters []engine.Filter
+	for key, test := range object.All() {
+		filter, err := readFilter(key, test)
+		if err != nil {
+			return nil, err
+		}
+		filters = append(filters, filter)
+	}
+	return filters, nil
+}
+
+func readFilter(key string, test any) (engine.Filter, error) {
+	filter := engine.Filter{Key: key}
+	var err error
+	switch test := test.(type) {
+	case *value.Object:
+		err = readBounds(&filter, test)
+	case []any:
+		filter.OneOf, err = readFilterValues(test)
+	default:
+		filter.OneOf, err = readFilterValues([]any{test})
+	}
+	if err != nil {
+		return engine.Filter{}, fmt.Errorf("in the filter on %s: %w", hint.Quote(key), err)
+	}
+	return filter, nil
+}
+
+func readFilterValues(list []any) ([]string, error) {
+	if len(list) == 0 || len(list) > maxFilterValues {
+		return nil, fmt.Errorf("a list has 1 to %d values, not %d", maxFilterValues, len(list))
+	}
+	var values []string
+	for _, item := range list {
+		switch item.(type) {
+		case nil, []any, *value.Object:
+			return nil, fmt.Errorf("a value must be text, a number or a boolean, not %s", value.Describe(item))
+		}
+		values = append(values, value.Text(item))
+	}
+	return values, nil
+}
+
+func readBounds(filter *engine.Filter, bounds *value.Object) error {
+	if bounds.Len() == 0 {
+		return fmt.Errorf("a range needs %s", hint.Or(filterBounds))
+	}
+	targets := []*string{&filter.Gt, &filter.Gte, &filter.Lt, &filter.Lte}
+	for name, bound := range bounds.All() {
+		position := slices.Index(filterBounds, name)
+		_, isNumber := value.Float(bound)
+		written, _ := bound.(string)
+		switch {
+		case position < 0:
+			return fmt.Errorf("%s", hint.Unknown("bound", name, filterBounds))
+		case !isNumber && written == "":
+			return fmt.Errorf("%q must be a number or text that is not empty", name)
+		}
+		*targets[position] = value.Text(bound)
+	}
+	return nil
+}
