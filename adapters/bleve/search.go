@@ -1,0 +1,75 @@
+package bleve
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/blevesearch/bleve/v2"
+	"github.com/blevesearch/bleve/v2/analysis/lang/en"
+	"github.com/blevesearch/bleve/v2/search"
+	"github.com/blevesearch/bleve/v2/search/query"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+// indexedShare is roughly how much of English prose is left without its stopwords.
+const indexedShare = 0.6
+
+func (c *collection) search(ctx context.Context, words string, filters []engine.Filter, limit int) ([]engine.Passage, error) {
+	terms, stats := c.terms(words), c.stats()
+	if limit = min(limit, int(stats.DocCount)); len(terms) == 0 || limit <= 0 {
+		return nil, nil
+	}
+	var wanted query.Query = bleve.NewDisjunctionQuery(terms...)
+	if len(filters) > 0 {
+		wanted = &query.BooleanQuery{Must: wanted, Filter: allOf(filters)}
+	}
+	request := bleve.NewSearchRequestOptions(wanted, limit, 0, false)
+	request.Fields = []string{titleField, sourceField, contentField, metadataField}
+	result, err := c.index.SearchInContext(context.WithValue(ctx, search.BM25StatsKey, stats), request)
+	if err != nil {
+		return nil, err
+	}
+	passages := make([]engine.Passage, len(result.Hits))
+	for i, hit := range result.Hits {
+		passages[i] = engine.Passage{
+			Title:   stored(hit, titleField),
+			Source:  stored(hit, sourceField),
+			Content: stored(hit, contentField),
+			Score:   hit.Score,
+		}
+		if err := json.Unmarshal([]byte(stored(hit, metadataField)), &passages[i].Metadata); err != nil {
+			return nil, err
+		}
+	}
+	return passages, nil
+}
+
+// terms has a query for each distinct stem of the words.
+func (c *collection) terms(words string) []query.Query {
+	var terms []query.Query
+	seen := map[string]bool{}
+	for _, token := range c.index.Mapping().AnalyzerNamed(en.AnalyzerName).Analyze([]byte(strings.ToValidUTF8(words, " "))) {
+		if stem := string(token.Term); !seen[stem] {
+			seen[stem] = true
+			terms = append(terms, termIn(textField, stem))
+		}
+	}
+	return terms
+}
+
+// stats gives BM25 the mean length of a passage. Left alone, bleve divides the number
+// of distinct terms by that of passages, and so takes every passage for a very long one.
+func (c *collection) stats() *search.BM25Stats {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return &search.BM25Stats{
+		DocCount:         float64(c.passages),
+		FieldCardinality: map[string]int{textField: 1 + int(indexedShare*float64(c.words)), facetsField: 1},
+	}
+}
+
+func termIn(field, term string) query.Query {
+	return &query.TermQuery{FieldVal: field, Term: term}
+}

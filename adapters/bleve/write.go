@@ -1,0 +1,113 @@
+package bleve
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/blevesearch/bleve/v2"
+
+	"github.com/bobbin/bobbin/bot/collections"
+)
+
+// batchSize is the number of passages after which a Put commits at the next document's
+// end. It bounds memory.
+const batchSize = 2000
+
+// change is writes that take effect together. Its maker holds the collection's writing lock.
+type change struct {
+	*collection
+	batch   *bleve.Batch
+	pending map[string]record
+}
+
+func (c *collection) newChange() change {
+	return change{c, c.index.NewBatch(), map[string]record{}}
+}
+
+func (c *collection) put(ctx context.Context, documents []collections.Indexed) error {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	change := c.newChange()
+	for _, document := range documents {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := change.add(document); err != nil {
+			return err
+		}
+		if change.batch.Size() >= batchSize {
+			if err := change.commit(); err != nil {
+				return err
+			}
+			change = c.newChange()
+		}
+	}
+	return change.commit()
+}
+
+func (c *collection) delete(ids []string) error {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	change := c.newChange()
+	for _, id := range ids {
+		change.remove(id)
+	}
+	return change.commit()
+}
+
+func (c change) remove(id string) {
+	for position := range max(c.records[id].Passages, c.pending[id].Passages) {
+		c.batch.Delete(passageID(id, position))
+	}
+	c.pending[id] = record{}
+}
+
+func (c change) add(document collections.Indexed) error {
+	c.remove(document.ID)
+	r := record{ID: []byte(document.ID), Version: []byte(document.Version), Passages: len(document.Passages)}
+	for _, content := range document.Passages {
+		r.Words += len(strings.Fields(document.Title)) + len(strings.Fields(content))
+	}
+	c.pending[document.ID] = r
+	encoded, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	metadata, err := json.Marshal(document.Metadata)
+	if err != nil {
+		return err
+	}
+	facets := facetsOf(document.Metadata)
+	for position, content := range document.Passages {
+		fields := map[string]any{
+			textField:     strings.ToValidUTF8(document.Title+"\n"+content, " "),
+			facetsField:   facets,
+			titleField:    document.Title,
+			sourceField:   document.Source,
+			contentField:  content,
+			metadataField: string(metadata),
+		}
+		if position == 0 {
+			fields[recordField] = string(encoded)
+			fields[facetsField] = append([]string{firstFacet}, facets...)
+		}
+		if err := c.batch.Index(passageID(document.ID, position), fields); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c change) commit() error {
+	if c.batch.Size() == 0 {
+		return nil
+	}
+	if err := c.index.Batch(c.batch); err != nil {
+		return err
+	}
+	for id, r := range c.pending {
+		c.remember(id, r)
+	}
+	return nil
+}
