@@ -1,0 +1,71 @@
+// Package documents reads Markdown, text, HTML, PDF and CSV, from files and from the web.
+package documents
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/bobbin/bobbin/bot/collections"
+)
+
+// A format reads one kind of content. It may leave the title and the source empty.
+type format func(content []byte) (collections.Document, error)
+
+var byExtension = map[string]format{
+	".md": readMarkdown, ".markdown": readMarkdown, ".mdx": readMarkdown,
+	".txt": readText, ".text": readText, ".rst": readText,
+	".html": readHTML, ".htm": readHTML, ".xhtml": readHTML,
+	".csv": readTable, ".tsv": readTable,
+	".pdf": readPDF,
+}
+
+func formatOf(name string) format { return byExtension[strings.ToLower(path.Ext(name))] }
+
+// Read is a collections.Reader. The name, with slashes, is the document's source and
+// gives its title, unless the document states its own.
+func Read(name string, content []byte) (collections.Document, error) {
+	f := formatOf(name)
+	if f == nil {
+		return collections.Document{}, errors.New("it is not a kind of file that can be read: .md, .txt, .html, .pdf or .csv")
+	}
+	return f.read(content, stem(name), name)
+}
+
+func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+
+func (f format) read(content []byte, title, source string) (collections.Document, error) {
+	if len(content) > collections.MaxSize {
+		return collections.Document{}, collections.ErrTooLarge
+	}
+	document, err := f(content)
+	if err != nil {
+		return collections.Document{}, err
+	}
+	document.Title, document.Source = cmp.Or(oneLine(document.Title), title), cmp.Or(document.Source, source)
+	return document, document.Check()
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// decode returns text with plain line ends and no byte order mark.
+func decode(content []byte) (string, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	if err != nil || !utf8.Valid(decoded) || bytes.IndexByte(decoded, 0) >= 0 {
+		return "", errors.New("it is not UTF-8 text; save it as UTF-8")
+	}
+	return lineEnds.Replace(string(decoded)), nil
+}
+
+func readText(content []byte) (collections.Document, error) {
+	text, err := decode(content)
+	return collections.Document{Plain: []string{text}}, err
+}

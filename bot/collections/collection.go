@@ -1,0 +1,169 @@
+package collections
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"sync/atomic"
+	"time"
+)
+
+// An id in the index begins with where its document came from.
+const (
+	fromFile  = "file:"
+	fromShelf = "ingested:"
+)
+
+// scanShare keeps the time spent looking for changed files to one part in so many.
+const scanShare = 30
+
+// collection is what one replica knows of one collection.
+type collection struct {
+	*Options
+	name    string
+	watched atomic.Bool
+	// A search must wait for an update while fewer are met than needed.
+	needed, met atomic.Int64
+
+	// turn is a lock on the fields below that can be waited for with a context.
+	turn     chan struct{}
+	folder   fs.FS
+	files    map[string]*tracked
+	nextScan time.Time
+	revision string
+	shelved  map[string]string
+	// indexed is what the index holds, and nil when it must be asked.
+	indexed map[string]string
+	claim   claim
+}
+
+// tracked is a file as it was last seen.
+type tracked struct {
+	File
+	stamp string
+	// version is empty for a file that cannot be read.
+	version string
+}
+
+func newCollection(name string, options *Options) *collection {
+	c := &collection{Options: options, name: name, turn: make(chan struct{}, 1)}
+	c.needed.Store(1)
+	return c
+}
+
+// ready returns once the collection may be searched.
+func (c *collection) ready(ctx context.Context) error {
+	if c.watched.Load() && c.met.Load() >= c.needed.Load() {
+		return nil
+	}
+	return c.update(ctx)
+}
+
+// update brings the index in step with the folder and the shelf. What it did before
+// an error is not done again.
+func (c *collection) update(ctx context.Context) error {
+	select {
+	case c.turn <- struct{}{}:
+		defer func() { <-c.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	needed := c.needed.Load()
+	if err := c.sync(ctx); err != nil {
+		c.indexed = nil
+		return err
+	}
+	c.met.Store(needed)
+	return nil
+}
+
+func (c *collection) sync(ctx context.Context) error {
+	changed := c.scan()
+	if c.Shared && (changed || c.claim.due()) {
+		c.indexed = nil
+	}
+	// The index is read before the shelf, so that a document which another replica has
+	// just indexed is never taken for one that is gone.
+	if c.indexed == nil {
+		versions, err := c.Index.Versions(ctx, c.name)
+		if err != nil {
+			return err
+		}
+		c.indexed, changed = map[string]string{}, true
+		maps.Copy(c.indexed, versions)
+	}
+	revision, err := c.Shelf.Revision(ctx, c.name)
+	if err != nil {
+		return err
+	}
+	if revision != c.revision {
+		shelved, err := c.Shelf.list(ctx, versionKey(c.name, ""))
+		if err != nil {
+			return err
+		}
+		c.shelved, c.revision, changed = shelved, revision, true
+	}
+	if !changed {
+		return nil
+	}
+	return c.reconcile(ctx)
+}
+
+// scan looks at the folder, and reports whether any file has changed.
+func (c *collection) scan() (changed bool) {
+	began := time.Now()
+	if c.watched.Load() && began.Before(c.nextScan) {
+		return false
+	}
+	var found []File
+	if c.folder = c.findFolder(); c.folder != nil {
+		found = Files(c.folder)
+	}
+	c.nextScan = began.Add(scanShare * time.Since(began))
+	files := make(map[string]*tracked, len(found))
+	for _, file := range found {
+		known := c.files[file.Path]
+		if known == nil || known.stamp != file.stamp() {
+			known, changed = c.track(file), true
+		}
+		files[file.Path] = known
+	}
+	changed = changed || len(files) != len(c.files)
+	c.files = files
+	return changed
+}
+
+// findFolder matches the name letter for letter, as access rules do, even where the
+// file system would not.
+func (c *collection) findFolder() fs.FS {
+	for _, root := range []fs.FS{c.Home, c.Starters} {
+		if slices.Contains(Folders(root), c.name) {
+			// A folder's name is a valid path.
+			folder, _ := fs.Sub(root, c.name)
+			return folder
+		}
+	}
+	return nil
+}
+
+// track gives a file its version. That is its stamp, which needs no reading, unless
+// stamps say nothing or differ between the replicas that share an index.
+func (c *collection) track(file File) *tracked {
+	t := &tracked{File: file, stamp: file.stamp()}
+	t.version = edition + "-" + t.stamp
+	if c.Shared || file.Err != nil || file.undated() {
+		content, err := file.Content(c.folder)
+		t.version = edition + "-" + digest(content)
+		if err != nil {
+			c.leaveOut(t, err)
+		}
+	}
+	return t
+}
+
+func (c *collection) leaveOut(file *tracked, err error) {
+	file.version = ""
+	c.Unreadable(path.Join(c.name, file.Path), err)
+}

@@ -1,0 +1,80 @@
+package collections
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+const (
+	// MaxSize is the most bytes in a file, and in the text that is read from one.
+	MaxSize = 32 << 20
+	// maxLabels is the most bytes of title, source and metadata, which every passage repeats.
+	maxLabels = 16 << 10
+	maxName   = 100
+	// edition is part of every version. Raising it indexes all documents again, as a
+	// change in how they are read or split calls for.
+	edition = "1"
+)
+
+// ErrTooLarge is a file or a text past MaxSize.
+var ErrTooLarge = fmt.Errorf("it is larger than the limit of %d MB", MaxSize>>20)
+
+// Document is what was read from a file or a web address.
+type Document struct {
+	Title string `json:"title"`
+	// Source is a web address, or else the file's name.
+	Source   string         `json:"source"`
+	Metadata *engine.Object `json:"metadata,omitempty"`
+	// Markdown is text that is split along its headings.
+	Markdown string `json:"markdown,omitempty"`
+	// Plain are texts without markup that never share a passage, such as a table's rows.
+	Plain []string `json:"plain,omitempty"`
+}
+
+// Reader reads a file, whose name says what kind it is. Its errors leave the name out.
+type Reader func(name string, content []byte) (Document, error)
+
+// Check says why a document cannot be indexed, if it cannot.
+func (d Document) Check() error {
+	size := len(strings.TrimSpace(d.Markdown))
+	for _, text := range d.Plain {
+		size += len(strings.TrimSpace(text))
+	}
+	switch {
+	case size == 0:
+		return errors.New("it has no text")
+	case size > MaxSize:
+		return ErrTooLarge
+	case labelSize(d.Title, d.Source, d.Metadata) > maxLabels:
+		return fmt.Errorf("its title, address and metadata are larger than the limit of %d KB", maxLabels>>10)
+	}
+	return nil
+}
+
+func labelSize(title, source string, metadata *engine.Object) int {
+	// A workflow's values always have a JSON form.
+	encoded, _ := metadata.MarshalJSON()
+	return len(title) + len(source) + len(encoded)
+}
+
+// CheckName says why a collection cannot have a name, if it cannot. Any name that
+// passes could be a folder's.
+func CheckName(name string) error {
+	if name == "" || len(name) > maxName || IsHidden(name) || !utf8.ValidString(name) ||
+		strings.ContainsAny(name, `/\`) || strings.ContainsFunc(name, unicode.IsControl) {
+		return fmt.Errorf("a collection's name must have 1 to %d bytes, no slash and no leading dot", maxName)
+	}
+	return nil
+}
+
+func digest(content []byte) string {
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:16])
+}

@@ -1,0 +1,158 @@
+package collections
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+const (
+	defaultTopN = 8
+	// passageOverhead allows for the rest of a result, such as its ref and its score.
+	passageOverhead = 200
+	pollInterval    = time.Second
+	// maxRetryWait is the longest wait after updates have failed.
+	maxRetryWait = 30 * time.Second
+)
+
+// Options are what a library is made of. Index, Shelf and Read are required.
+type Options struct {
+	Index Index
+	// Shared says that other replicas on the same store write to the index too.
+	Shared bool
+	Shelf  Shelf
+	Read   Reader
+	// Home and Starters each have a folder for each collection. A folder in Home hides
+	// the starter of its name.
+	Home, Starters fs.FS
+	// TopN is how many passages a collection gives by default, where that is not 8.
+	TopN map[string]int
+	// Unreadable is told once of each version of a file that is left out. The path
+	// begins with the collection's name.
+	Unreadable func(path string, err error)
+	Logger     *slog.Logger
+}
+
+// Library is all of a home's collections. It implements work.Searcher. A collection
+// is brought up to date by Watch, or else whenever it is searched.
+type Library struct {
+	options Options
+
+	mu          sync.Mutex
+	collections map[string]*collection
+}
+
+// New returns a library that has read nothing yet.
+func New(options Options) *Library {
+	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	if options.Unreadable == nil {
+		options.Unreadable = func(string, error) {}
+	}
+	return &Library{options: options, collections: map[string]*collection{}}
+}
+
+func (l *Library) collection(name string) *collection {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.collections[name] == nil {
+		l.collections[name] = newCollection(name, &l.options)
+	}
+	return l.collections[name]
+}
+
+// Ingest shelves a document. This library's next search sees it, and other replicas
+// do once they have polled.
+func (l *Library) Ingest(ctx context.Context, collection string, document Ingested) error {
+	if err := l.options.Shelf.Put(ctx, collection, document); err != nil {
+		return err
+	}
+	l.collection(collection).needed.Add(1)
+	return nil
+}
+
+// Search implements work.Searcher. Without a TopN, each collection gives at most its
+// own number, and all together at most the largest of those.
+func (l *Library) Search(ctx context.Context, search engine.Search) ([]engine.Passage, error) {
+	var found []engine.Passage
+	most := 0
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(search.Collections))) {
+		limit := cmp.Or(search.TopN, l.options.TopN[name], defaultTopN)
+		if err := l.collection(name).ready(ctx); err != nil {
+			return nil, failure(ctx, name, "indexed", err)
+		}
+		passages, err := l.options.Index.Search(ctx, name, search.Query, search.Filters, limit)
+		if err != nil {
+			return nil, failure(ctx, name, "searched", err)
+		}
+		found, most = append(found, passages...), max(most, limit)
+	}
+	slices.SortStableFunc(found, func(a, b engine.Passage) int { return cmp.Compare(b.Score, a.Score) })
+	size := 0
+	for i, passage := range found {
+		size += passageOverhead + len(passage.Content) + labelSize(passage.Title, passage.Source, passage.Metadata)
+		if i == most || size > engine.MaxOutput {
+			return found[:i], nil
+		}
+	}
+	return found, nil
+}
+
+// failure wraps a cause in a Failure. One that the index gave comes first.
+func failure(ctx context.Context, collection, verb string, cause error) error {
+	stated := &engine.Failure{Kind: engine.FailProvider, Message: fmt.Sprintf("the collection %q could not be %s", collection, verb)}
+	if ctx.Err() != nil {
+		stated.Kind, stated.Message = engine.FailTimeout, stated.Message+" in time"
+	}
+	return fmt.Errorf("%w: %w", cause, stated)
+}
+
+// Watch keeps the home's collections and the ingested ones up to date until ctx
+// ends. It leaves starters alone.
+func (l *Library) Watch(ctx context.Context) {
+	var watchers sync.WaitGroup
+	defer watchers.Wait()
+	for {
+		// A store that fails is reported by each collection's own update.
+		shelved, _ := l.options.Shelf.list(ctx, revisionKey(""))
+		for _, name := range slices.AppendSeq(Folders(l.options.Home), maps.Keys(shelved)) {
+			if c := l.collection(name); !c.watched.Swap(true) {
+				watchers.Go(func() { c.watch(ctx) })
+			}
+		}
+		if !pause(ctx, pollInterval) {
+			return
+		}
+	}
+}
+
+func (c *collection) watch(ctx context.Context) {
+	defer c.watched.Store(false)
+	defer c.release(ctx)
+	for wait := time.Duration(0); pause(ctx, wait); {
+		err := c.update(ctx)
+		if err == nil || ctx.Err() != nil {
+			wait = pollInterval
+			continue
+		}
+		wait = min(max(2*wait, pollInterval), maxRetryWait)
+		c.Logger.Warn("a collection could not be brought up to date", "collection", c.name, "error", err, "retry_in", wait)
+	}
+}
+
+// pause reports whether a time has passed before ctx ended.
+func pause(ctx context.Context, wait time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(wait):
+		return true
+	}
+}

@@ -1,0 +1,116 @@
+package collections
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// batchSize is how many passages are gathered before they are written.
+const batchSize = 1000
+
+// reconcile writes what the index lacks, and deletes what it should not have.
+func (c *collection) reconcile(ctx context.Context) error {
+	wanted := c.fileVersions()
+	if c.Shared {
+		if err := c.share(ctx, wanted); err != nil {
+			return err
+		}
+	}
+	for id, version := range c.shelved {
+		wanted[fromShelf+id] = edition + "-" + version
+	}
+	written, err := c.write(ctx, wanted)
+	if err != nil {
+		return err
+	}
+	var gone []string
+	for id := range c.indexed {
+		if _, ok := wanted[id]; !ok {
+			gone = append(gone, id)
+		}
+	}
+	if len(gone) > 0 {
+		if err := c.Index.Delete(ctx, c.name, gone); err != nil {
+			return err
+		}
+	}
+	if written+len(gone) > 0 {
+		c.Logger.Info("a collection was indexed", "collection", c.name, "written", written, "removed", len(gone), "documents", len(wanted))
+	}
+	c.indexed, c.claim.settled = wanted, c.fileVersions()
+	return nil
+}
+
+// fileVersions maps the id of each file that is not known to be unreadable to its version.
+func (c *collection) fileVersions() map[string]string {
+	versions := make(map[string]string, len(c.files))
+	for path, file := range c.files {
+		if file.version != "" {
+			versions[fromFile+path] = file.version
+		}
+	}
+	return versions
+}
+
+// write indexes the wanted documents that have changed, and counts them. It takes
+// those that cannot be read out of wanted.
+func (c *collection) write(ctx context.Context, wanted map[string]string) (written int, err error) {
+	var batch []Indexed
+	passages := 0
+	for _, id := range slices.Sorted(maps.Keys(wanted)) {
+		if c.indexed[id] == wanted[id] {
+			continue
+		}
+		document, ok, err := c.load(ctx, id)
+		if err != nil {
+			return 0, err
+		}
+		if !ok {
+			delete(wanted, id)
+			continue
+		}
+		next := Indexed{
+			ID: id, Version: wanted[id], Title: document.Title, Source: document.Source,
+			Metadata: document.Metadata, Passages: document.passages(),
+		}
+		batch, passages, written = append(batch, next), passages+len(next.Passages), written+1
+		if passages >= batchSize {
+			if err := c.Index.Put(ctx, c.name, batch); err != nil {
+				return 0, err
+			}
+			batch, passages = nil, 0
+		}
+	}
+	if len(batch) > 0 {
+		err = c.Index.Put(ctx, c.name, batch)
+	}
+	return written, err
+}
+
+// load returns a document, or false for a file that it has reported as unreadable.
+func (c *collection) load(ctx context.Context, id string) (Document, bool, error) {
+	path, isFile := strings.CutPrefix(id, fromFile)
+	if !isFile {
+		document, err := c.Shelf.get(ctx, c.name, strings.TrimPrefix(id, fromShelf))
+		return document, true, err
+	}
+	document, problem := c.read(c.files[path].File)
+	if problem != nil {
+		c.leaveOut(c.files[path], problem)
+	}
+	return document, problem == nil, ctx.Err()
+}
+
+func (c *collection) read(file File) (Document, error) {
+	content, err := file.Content(c.folder)
+	if err != nil {
+		return Document{}, err
+	}
+	document, err := c.Read(file.Path, content)
+	if err != nil {
+		return Document{}, err
+	}
+	return document, document.Check()
+}
