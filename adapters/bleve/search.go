@@ -7,8 +7,10 @@ import (
 
 	"github.com/blevesearch/bleve/v2"
 	"github.com/blevesearch/bleve/v2/analysis/lang/en"
+	"github.com/blevesearch/bleve/v2/mapping"
 	"github.com/blevesearch/bleve/v2/search"
 	"github.com/blevesearch/bleve/v2/search/query"
+	index "github.com/blevesearch/bleve_index_api"
 
 	"github.com/bobbin/bobbin/engine"
 )
@@ -23,7 +25,7 @@ func (c *collection) search(ctx context.Context, words string, filters []engine.
 	}
 	var wanted query.Query = bleve.NewDisjunctionQuery(terms...)
 	if len(filters) > 0 {
-		wanted = &query.BooleanQuery{Must: wanted, Filter: allOf(filters)}
+		wanted = bleve.NewConjunctionQuery(wanted, unscored{allOf(filters)})
 	}
 	request := bleve.NewSearchRequestOptions(wanted, limit, 0, false)
 	request.Fields = []string{titleField, sourceField, contentField, metadataField}
@@ -65,11 +67,27 @@ func (c *collection) stats() *search.BM25Stats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return &search.BM25Stats{
-		DocCount:         float64(c.passages),
-		FieldCardinality: map[string]int{textField: 1 + int(indexedShare*float64(c.words)), facetsField: 1},
+		DocCount: float64(c.passages),
+		// Every field of a query must be here, and "*" is that of filters which bleve has merged.
+		FieldCardinality: map[string]int{textField: 1 + int(indexedShare*float64(c.words)), facetsField: 1, "*": 1},
 	}
 }
 
 func termIn(field, term string) query.Query {
 	return &query.TermQuery{FieldVal: field, Term: term}
 }
+
+// unscored is a query that changes no score. In a conjunction it lets a search skip the
+// passages that it rules out, where bleve's own filter would first score them all.
+type unscored struct{ query.Query }
+
+func (q unscored) Searcher(ctx context.Context, reader index.IndexReader, m mapping.IndexMapping, _ search.SearcherOptions) (search.Searcher, error) {
+	searcher, err := q.Query.Searcher(ctx, reader, m, search.SearcherOptions{Score: "none"})
+	return weightless{searcher}, err
+}
+
+type weightless struct{ search.Searcher }
+
+func (weightless) Weight() float64 { return 0 }
+
+func (weightless) SetQueryNorm(float64) {}
