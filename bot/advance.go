@@ -24,7 +24,8 @@ func (w *worker) advance(t *turn, input engine.Input) {
 	default:
 		workflow = definition.Workflow
 	}
-	effects := engine.Advance(workflow, engine.State{Run: t.Run, Vars: w.vars}, time.Now(), input)
+	state := engine.State{Run: t.Run, Vars: w.vars, Deciders: w.bot.config.Services.Deciders}
+	effects := engine.Advance(workflow, state, time.Now(), input)
 	if observer := w.bot.config.Observer; observer != nil {
 		observer.Advanced(t.Run, effects)
 	}
@@ -45,6 +46,14 @@ func (w *worker) carryOut(t *turn, effect engine.Effect) {
 	switch effect := effect.(type) {
 	case engine.Say:
 		w.say(t, effect)
+	case engine.Hear:
+		w.remember(engine.Message{Role: engine.RoleUser, Text: effect.Text, Speaker: t.Run.Request.User.Name})
+	case engine.Unhear:
+		w.forgetLastOf(t.Run.Request.User.Name)
+	case engine.Hold:
+		if t.Run.Workflow == w.Workflow {
+			w.Holder = effect.Agent
+		}
 	case engine.Ask:
 		w.ask(t, effect)
 	case engine.RequestApproval:
@@ -69,7 +78,7 @@ func (w *worker) carryOut(t *turn, effect engine.Effect) {
 
 func (w *worker) say(t *turn, say engine.Say) {
 	if say.Step != "" {
-		w.remember(engine.RoleAssistant, say.Text)
+		w.remember(engine.Message{Role: engine.RoleAssistant, Text: say.Text})
 	}
 	if t.Streams[say.Step] != nil {
 		w.completeStream(t, say.Step, say.Text)

@@ -33,6 +33,9 @@ type Config struct {
 	Platforms []chat.Platform
 	Services  work.Services
 	People    people.Settings
+	// Readers restricts the collections that it names. One is then searched only for
+	// its audience, and only in direct chats and in its channels.
+	Readers map[string]engine.Access
 	// Routes maps a channel's id to the workflow that its threads start with.
 	Routes map[string]string
 	// DefaultWorkflow applies where there is no route. Without it, the bot asks.

@@ -49,6 +49,8 @@ type head struct {
 
 	// Workflow takes the next message that names none.
 	Workflow string `json:"workflow,omitempty"`
+	// Holder is the agent of that workflow that takes it, if there is one.
+	Holder string `json:"holder,omitempty"`
 	// Speakers have addressed the bot here.
 	Speakers []chat.UserID `json:"speakers,omitempty"`
 	Pickers  []*picker     `json:"pickers,omitempty"`
@@ -71,6 +73,8 @@ type turn struct {
 	Pauses   map[int]*pause     `json:"pauses,omitempty"`
 	Streams  map[string]*stream `json:"streams,omitempty"`
 	Progress *progress          `json:"progress,omitempty"`
+	// Started is the wait of the last task that may have changed the outside world.
+	Started int `json:"started,omitempty"`
 	// Listed is the run's entry among its person's open runs, once it has one.
 	Listed *openRun `json:"listed,omitempty"`
 

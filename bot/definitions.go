@@ -34,8 +34,9 @@ type cachedDefinition struct {
 
 type storedDefinition struct {
 	stamp
-	Name string `json:"name"`
-	Text string `json:"text"`
+	Name   string           `json:"name"`
+	Text   string           `json:"text"`
+	Agents workflows.Agents `json:"agents,omitempty"`
 }
 
 func newDefinitions(records store.Records) *definitions {
@@ -49,7 +50,7 @@ func (d *definitions) pin(ctx context.Context, definition *workflows.Definition)
 	}
 	err := d.records.Put(ctx, store.Record{
 		Key:   definitionKey(definition.Version),
-		Value: encode(storedDefinition{stamp: current, Name: definition.Name, Text: definition.Text}),
+		Value: encode(storedDefinition{stamp: current, Name: definition.Name, Text: definition.Text, Agents: definition.Agents}),
 	})
 	if err != nil {
 		return fmt.Errorf("storing the workflow %q: %w", definition.Name, err)
@@ -67,7 +68,7 @@ func (d *definitions) pinned(ctx context.Context, run *engine.Run) (*workflows.D
 	if err != nil {
 		return nil, fmt.Errorf("reading the workflow %q: %w", run.Workflow, err)
 	}
-	definition, problems := workflows.Load(stored.Name+".yaml", []byte(stored.Text), nil)
+	definition, problems := workflows.Load(stored.Name+".yaml", []byte(stored.Text), nil, stored.Agents)
 	if definition == nil {
 		return nil, fmt.Errorf("this release cannot load the run's workflow: %s", problems[0].Summary())
 	}

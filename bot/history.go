@@ -15,16 +15,25 @@ const maxRemembered = 16 << 10
 // turn that has no use for them need not decode them.
 type history []byte
 
-func (c *conversation) remember(role engine.Role, text string) {
-	if text == "" {
+func (c *conversation) remember(m engine.Message) {
+	if m.Text == "" {
 		return
 	}
-	if len(text) > maxRemembered {
-		text = strings.ToValidUTF8(text[:maxRemembered], "")
+	if len(m.Text) > maxRemembered {
+		m.Text = strings.ToValidUTF8(m.Text[:maxRemembered], "")
 	}
 	kept := c.history.last(engine.MaxHistory - 1)
-	c.history = bytes.Join([][]byte{kept, encode(engine.Message{Role: role, Text: text}), {'\n'}}, nil)
+	c.history = bytes.Join([][]byte{kept, encode(m), {'\n'}}, nil)
 	c.write(historyField, c.history)
+}
+
+// forgetLastOf removes the latest message if that speaker wrote it.
+func (c *conversation) forgetLastOf(speaker string) {
+	last := c.history.last(1)
+	if messages, _ := last.messages(); len(messages) == 1 && messages[0].Role == engine.RoleUser && messages[0].Speaker == speaker {
+		c.history = c.history[:len(c.history)-len(last)]
+		c.write(historyField, c.history)
+	}
 }
 
 // last returns the latest lines.

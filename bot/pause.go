@@ -29,7 +29,7 @@ func (w *worker) ask(t *turn, ask engine.Ask) {
 	if earlier := t.Pauses[ask.Wait.ID]; earlier != nil {
 		w.closeQuestion(t, ask.Wait, earlier, compose.AskedAgain)
 	} else {
-		w.remember(engine.RoleAssistant, compose.QuestionText(ask.Wait.Question))
+		w.remember(engine.Message{Role: engine.RoleAssistant, Text: compose.QuestionText(ask.Wait.Question)})
 	}
 	card := w.post(t.Run.ID, compose.Question(t.Run, ask.Wait, ask.Problem, w.bot.limits(w.Place)))
 	set(&t.Pauses, ask.Wait.ID, &pause{Opened: time.Now(), Card: card, Problem: ask.Problem})
@@ -45,7 +45,6 @@ func (w *worker) closePause(t *turn, closed engine.Close) {
 	case closed.Wait.Approval != nil:
 		w.closeApproval(t, closed.Wait, p, closed.Outcome.Verdict)
 	case reply != nil:
-		w.remember(engine.RoleUser, reply.Text)
 		w.closeQuestion(t, closed.Wait, p, compose.Answered(t.Run.Request.User, reply.Text))
 	default:
 		w.closeQuestion(t, closed.Wait, p, compose.Stopped)

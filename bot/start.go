@@ -71,8 +71,8 @@ func (w *worker) route(ctx context.Context, m *message) error {
 		}
 		return err
 	}
-	if w.threadless() && (isRun || m.Workflow != "") {
-		w.startAfresh()
+	if isRun || m.Workflow != "" {
+		w.startOver()
 	}
 	if err := w.begin(definition, engine.Request{Message: text, Body: m.Body, User: person.User}); err != nil {
 		w.giveUp(err)
@@ -80,8 +80,12 @@ func (w *worker) route(ctx context.Context, m *message) error {
 	return nil
 }
 
-// startAfresh forgets the history, and the variables unless a waiting run needs them.
-func (c *conversation) startAfresh() {
+// startOver takes the conversation from its holder. A threadless one also forgets its
+// history, and its variables unless a waiting run needs them.
+func (c *conversation) startOver() {
+	if c.Holder = ""; !c.threadless() {
+		return
+	}
 	c.history = nil
 	c.write(historyField, nil)
 	if len(c.turns) == 0 {
@@ -106,7 +110,10 @@ func (w *worker) begin(definition *workflows.Definition, request engine.Request)
 		return err
 	}
 	request.ThreadID, request.ThreadURL = threadID(w.id), w.platform().Link(w.Place)
-	w.remember(engine.RoleUser, request.Message)
+	if definition.Name != w.Workflow {
+		w.Holder = ""
+	}
+	request.Holder = w.Holder
 
 	w.Workflow, w.LastRun = definition.Name, max(time.Now().UnixMilli(), w.LastRun+1, w.Born)
 	t := &turn{stamp: current, Run: &engine.Run{

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -15,7 +16,7 @@ type taskID struct {
 }
 
 // task is the work for one wait. It lives only in memory: the wait is what is
-// stored, so a worker that takes over does the work again.
+// stored, so a worker that takes over does the work again, if it is Repeatable.
 type task struct {
 	turn *turn
 	wait *engine.Wait
@@ -37,13 +38,40 @@ func (w *worker) addTask(t *turn, wait *engine.Wait) {
 }
 
 func (w *worker) resumeTasks() {
-	for _, t := range w.turns {
-		for _, wait := range t.Run.Waits {
-			if wait.Task != nil {
+	for _, t := range slices.Clone(w.turns) {
+		for _, wait := range slices.Clone(t.Run.Waits) {
+			switch {
+			case wait.Task == nil:
+			case wait.ID == t.Started:
+				w.advance(t, engine.TaskDone{Wait: wait.ID, Failure: &engine.Failure{
+					Kind:    engine.FailInterrupted,
+					Message: "a tool was interrupted, and may or may not have done its work; it was not called again",
+				}})
+			default:
 				w.addTask(t, wait)
 			}
 		}
 	}
+}
+
+// markStarting has the next commit record the tasks that will then start and must
+// never start twice.
+func (w *worker) markStarting() {
+	for _, job := range w.tasks {
+		if job.cancel == nil && !job.wait.Task.Repeatable() && !w.draining {
+			job.turn.Started, job.turn.changed, w.pending.Replicate = job.wait.ID, true, true
+		}
+	}
+}
+
+// changingTheWorld reports whether a task is under way that could not be taken over.
+func (w *worker) changingTheWorld() bool {
+	for _, job := range w.tasks {
+		if job.cancel != nil && !job.wait.Task.Repeatable() {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *worker) startTasks() {
@@ -57,8 +85,9 @@ func (w *worker) startTasks() {
 func (w *worker) startTask(job *task) {
 	ctx, cancel := context.WithCancel(w.ctx)
 	job.cancel = cancel
+	asker := reader{user: job.turn.Run.Request.User, place: w.Place, direct: w.Direct}
 	w.spawn(func() func() {
-		done, err := w.bot.config.Services.Do(ctx, job.wait, func(piece string) {
+		done, err := w.bot.config.Services.Do(ctx, w.bot.restrict(ctx, job.wait, asker), func(piece string) {
 			if job.write(piece) {
 				w.nudge()
 			}

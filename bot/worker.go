@@ -76,8 +76,8 @@ func (w *worker) serve(stopping <-chan struct{}, snapshot store.Snapshot) (err e
 	if w.storedHead != nil && w.platform() == nil {
 		return errNotConnected(w.Place)
 	}
-	w.resumeTasks()
 	w.doubtFronts()
+	w.resumeTasks()
 
 	inbox, fetch := snapshot.Inbox, false
 	for {
@@ -93,7 +93,7 @@ func (w *worker) serve(stopping <-chan struct{}, snapshot store.Snapshot) (err e
 		}
 		inbox, fetch = receipt.Inbox, false
 		if w.draining {
-			if inbox = nil; !w.delivering() {
+			if inbox = nil; !w.delivering() && !w.changingTheWorld() {
 				return errDrained
 			}
 		} else {
@@ -141,6 +141,7 @@ func (w *worker) review() {
 	w.due = time.Time{}
 	w.takeTurns()
 	w.announce()
+	w.markStarting()
 	w.showStreams()
 	for _, t := range w.turns {
 		w.showProgress(t)

@@ -67,7 +67,7 @@ func inWorld(t *testing.T, workflow string, test func(t *testing.T, w *world), o
 		w.chat.profiles[guest] = chat.Profile{Name: "Guest", Email: "guest@example.com", Standing: chat.Guest}
 		w.chat.profiles[outsider] = chat.Profile{Name: "Outsider", Email: "ana@example.com", Standing: chat.Outsider}
 		w.config = bot.Config{
-			Catalog:   workflows.Open(workflows.Options{Folder: w.folder}),
+			Catalog:   workflows.Open(workflows.Options{Folder: w.folder, AgentFolder: filepath.Join(w.folder, "agents")}),
 			Platforms: []chat.Platform{w.chat, w.other},
 			Services:  work.Services{Models: map[string]work.Model{engine.DefaultModel: w.model}},
 			People: people.Settings{
@@ -362,6 +362,7 @@ type modelCall struct {
 	ctx    context.Context
 	pieces chan string
 	ended  chan error
+	calls  []engine.ToolCall
 }
 
 func (m *scriptedModel) Complete(ctx context.Context, call engine.ModelCall, onText func(string)) (engine.Completion, error) {
@@ -377,6 +378,7 @@ func (m *scriptedModel) Complete(ctx context.Context, call engine.ModelCall, onT
 				onText(piece)
 			}
 		case err := <-c.ended:
+			completion.Calls = c.calls
 			return completion, err
 		case <-ctx.Done():
 			return engine.Completion{}, ctx.Err()

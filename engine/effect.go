@@ -34,6 +34,16 @@ type Close struct {
 	Outcome Outcome
 }
 
+// Hear adds the words of the run's person to the conversation's history. It comes
+// only for what the guardrails have let through, and as they have left it.
+type Hear struct{ Text string }
+
+// Unhear removes the history's last message if it is that person's.
+type Unhear struct{}
+
+// Hold gives the conversation's next message to an agent.
+type Hold struct{ Agent string }
+
 // SaveStep says that a step's record has changed. It comes once in a pass.
 type SaveStep struct{ Step string }
 
@@ -48,3 +58,6 @@ func (SetTimer) effect()        {}
 func (Close) effect()           {}
 func (SaveStep) effect()        {}
 func (SaveVars) effect()        {}
+func (Hear) effect()            {}
+func (Unhear) effect()          {}
+func (Hold) effect()            {}

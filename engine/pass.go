@@ -19,17 +19,27 @@ type Pass struct {
 	saved    map[string]bool
 }
 
-// Begin opens a step's record. It fails when the run is at its limit of steps.
-func (p *Pass) Begin(step, title string) *Failure {
-	if limit := p.workflow.Limits.Steps; limit > 0 && len(p.Run.Steps) >= limit {
+// CountStep counts a step or an agent that is about to run. It fails when the run is
+// at its limit of them.
+func (p *Pass) CountStep() *Failure {
+	if limit := p.workflow.Limits.Steps; limit > 0 && p.Run.StepsRun >= limit {
 		return overLimit("max_steps", limit)
 	}
+	p.Run.StepsRun++
+	return nil
+}
+
+// Begin opens a step's record. An agent that runs again keeps only its tokens.
+func (p *Pass) Begin(step, title string) {
 	if p.Run.Steps == nil {
 		p.Run.Steps = map[string]*Step{}
 	}
-	p.Run.Steps[step] = &Step{Order: len(p.Run.Steps) + 1, Title: title, StartedAt: p.Now}
+	record := &Step{Order: p.Run.StepsRun, Title: title, StartedAt: p.Now}
+	if earlier := p.Run.Steps[step]; earlier != nil {
+		record.Usage = earlier.Usage
+	}
+	p.Run.Steps[step] = record
 	p.Step(step).Status = Running
-	return nil
 }
 
 // Step returns the record of a step that has begun, for changing.
@@ -56,7 +66,8 @@ func (p *Pass) Fail(step string, failure *Failure) {
 
 func (p *Pass) closeStep(step string, status Status) *Step {
 	record := p.Step(step)
-	record.Status, record.EndedAt, record.Progress = status, p.Now, nil
+	record.Status, record.EndedAt = status, p.Now
+	record.Progress, record.Dialogues, record.Screening = nil, nil, nil
 	return record
 }
 
@@ -72,6 +83,12 @@ func (p *Pass) Say(step, text string) {
 	p.emit(Say{Step: step, Text: text})
 }
 
+// Hear adds what the run's person said to the conversation's history.
+func (p *Pass) Hear(text string) { p.emit(Hear{Text: text}) }
+
+// Unhear takes the run's message out of the history again.
+func (p *Pass) Unhear() { p.emit(Unhear{}) }
+
 // Warn notes something on the run that did not stop it.
 func (p *Pass) Warn(warning string) {
 	p.Run.Warnings = append(p.Run.Warnings, warning)
@@ -84,8 +101,13 @@ func (p *Pass) CallModel(step string, call ModelCall) *Failure {
 		return overLimit("max_model_calls", limit)
 	}
 	p.Run.ModelCalls++
-	p.emit(DoTask{Wait: p.open(&Wait{Step: step, Task: &Task{Model: &call}})})
+	p.Do(step, Task{Model: &call})
 	return nil
+}
+
+// Do makes a step wait for a task that counts against no limit.
+func (p *Pass) Do(step string, task Task) {
+	p.emit(DoTask{Wait: p.open(&Wait{Step: step, Task: &task})})
 }
 
 // SucceedRun ends the run well.
@@ -108,6 +130,8 @@ func (p *Pass) open(wait *Wait) *Wait {
 	p.Run.Waits = append(p.Run.Waits, wait)
 	if wait.IsPause() {
 		p.Step(wait.Step).Status = Waiting
+	} else if p.Run.Steps[wait.Step].Status == Waiting {
+		p.Step(wait.Step).Status = Running
 	}
 	if !wait.Until.IsZero() {
 		p.emit(SetTimer{Wait: wait})

@@ -40,7 +40,9 @@ type Run struct {
 	Sources []Source `json:"sources,omitempty"`
 
 	LastWait   int  `json:"last_wait,omitempty"`
+	StepsRun   int  `json:"steps_run,omitempty"`
 	ModelCalls int  `json:"model_calls,omitempty"`
+	Handoffs   int  `json:"handoffs,omitempty"`
 	Replied    bool `json:"replied,omitempty"`
 }
 
@@ -51,6 +53,8 @@ type Request struct {
 	User      User    `json:"user"`
 	ThreadID  string  `json:"thread_id"`
 	ThreadURL string  `json:"thread_url,omitempty"`
+	// Holder is the agent that held the conversation, if one did.
+	Holder string `json:"holder,omitempty"`
 	// History holds the conversation's messages before this one, oldest first.
 	History []Message `json:"history,omitempty"`
 }
@@ -95,8 +99,22 @@ type Step struct {
 	Failure   *Failure  `json:"failure,omitempty"`
 	// Progress is the format's own memory between a step's waits.
 	Progress *Object `json:"progress,omitempty"`
+	// Dialogues are those of the step's agent, and of each that it has delegated to
+	// in turn. The last is the one at work.
+	Dialogues []*Dialogue `json:"dialogues,omitempty"`
+	// Screening is set while a model judges a text for a guardrail.
+	Screening *Screening `json:"screening,omitempty"`
 	// Verdict is how the step's approval was settled.
 	Verdict *Verdict `json:"verdict,omitempty"`
+}
+
+// Screening is a text on its way through guardrails.
+type Screening struct {
+	// Outgoing tells what the bot would say from what it has been told.
+	Outgoing bool   `json:"outgoing,omitempty"`
+	Text     string `json:"text"`
+	// Passed counts the sets of rules that have let it through.
+	Passed int `json:"passed,omitempty"`
 }
 
 // Wait is something that a step is waiting for: a task, an answer, a decision,

@@ -40,10 +40,11 @@ type Outcome struct {
 	Verdict    *Verdict
 }
 
-// Limits bound one run. Zero means no bound.
+// Limits bound one run. For Steps and ModelCalls, zero means no bound.
 type Limits struct {
 	Steps      int
 	ModelCalls int
+	Handoffs   int
 }
 
 // Access says who may use a workflow, and where. An empty part restricts nothing.

@@ -24,7 +24,9 @@ var (
 type Options struct {
 	// Folder holds the workflow files. It need not exist.
 	Folder string
-	Home   *engine.Home
+	// AgentFolder holds the agents' files. It need not exist either.
+	AgentFolder string
+	Home        *engine.Home
 	// Starters lists the bundled workflows even when the folder has its own.
 	Starters bool
 }
@@ -36,10 +38,13 @@ type Catalog struct {
 	// fixed is set for a catalog that has no folder.
 	fixed bool
 
-	// scanning guards files and folderProblems, and lets one Reload run at a time.
+	// scanning guards the fields down to mu, and lets one Reload run at a time.
 	scanning       sync.Mutex
 	files          map[string]file
 	folderProblems source.Problems
+	// agents is replaced, never changed. agentProblems are those of all its files.
+	agents        Agents
+	agentProblems source.Problems
 
 	mu sync.RWMutex
 	// byName holds nil for a workflow that is broken.
@@ -103,7 +108,22 @@ func (c *Catalog) Problems() source.Problems {
 	return slices.Clone(c.problems)
 }
 
-// ProblemsOf returns what is wrong with one workflow's file.
+// ProblemsOf returns what is wrong with one workflow's file and with its agents'.
 func (c *Catalog) ProblemsOf(name string) source.Problems {
-	return slices.DeleteFunc(c.Problems(), func(p source.Problem) bool { return !strings.EqualFold(nameOf(p.File), name) })
+	c.scanning.Lock()
+	defer c.scanning.Unlock()
+	var problems source.Problems
+	for _, path := range slices.Sorted(maps.Keys(c.files)) {
+		if strings.EqualFold(nameOf(path), name) {
+			problems = append(problems, c.files[path].allProblems(path)...)
+		}
+	}
+	return problems
+}
+
+// Agents returns the agents' files as they were last read.
+func (c *Catalog) Agents() Agents {
+	c.scanning.Lock()
+	defer c.scanning.Unlock()
+	return c.agents
 }

@@ -33,7 +33,7 @@ func openFolder(t *testing.T, options workflows.Options, files map[string]string
 	for name, content := range files {
 		f.save(name, content)
 	}
-	options.Folder = f.dir
+	options.Folder, options.AgentFolder = f.dir, f.path("../agents")
 	f.Catalog = workflows.Open(options)
 	return f
 }
@@ -98,7 +98,7 @@ func (f folder) wantError(name string, want error) {
 
 func TestTheLifeOfAFile(t *testing.T) {
 	f := openFolder(t, workflows.Options{}, nil)
-	f.wantNames("quiz", "request")
+	f.wantNames("helpdesk", "quiz", "request")
 
 	f.save("Greet.yaml", broken)
 	f.wantChanges("Greet.yaml refused")
@@ -128,7 +128,7 @@ func TestTheLifeOfAFile(t *testing.T) {
 	f.must(os.Remove(f.path("Greet.yaml")))
 	f.wantChanges("Greet.yaml removed")
 	f.wantError("greet", workflows.ErrUnknown)
-	f.wantNames("quiz", "request")
+	f.wantNames("helpdesk", "quiz", "request")
 }
 
 func TestAnEditOfTheSameSizeIsSeen(t *testing.T) {
@@ -158,7 +158,7 @@ func TestOnlyWorkflowFilesCount(t *testing.T) {
 		files[name] = broken
 	}
 	f := openFolder(t, workflows.Options{}, files)
-	f.wantNames("quiz", "request")
+	f.wantNames("helpdesk", "quiz", "request")
 	f.save("b.YML", saying("b"))
 	f.save("a.yaml", saying("a"))
 	f.wantChanges("a.yaml loaded", "b.YML loaded")
@@ -167,7 +167,7 @@ func TestOnlyWorkflowFilesCount(t *testing.T) {
 
 func TestOwnWorkflowsHideStartersOfTheirName(t *testing.T) {
 	f := openFolder(t, workflows.Options{Starters: true}, map[string]string{"own.yaml": saying("own"), "Quiz.yaml": saying("mine")})
-	f.wantNames("own", "Quiz", "request")
+	f.wantNames("helpdesk", "own", "Quiz", "request")
 	f.want("quiz", "mine", 0)
 }
 
@@ -239,4 +239,34 @@ func TestWatchReportsAChangeAndStops(t *testing.T) {
 		}
 		f.want("a", "new", 0)
 	})
+}
+
+func TestTheLifeOfAnAgent(t *testing.T) {
+	const agent, workflow = "../agents/hr/pay.yml", "description: desk\nagents: [hr/pay]\nentry: hr/pay"
+	f := openFolder(t, workflows.Options{}, map[string]string{"a.yaml": workflow, "b.yaml": workflow, "c.yaml": saying("c")})
+	f.wantError("a", workflows.ErrBroken)
+	version := func() string {
+		definition, err := f.Get("a")
+		f.must(err)
+		if pinned, _ := workflows.Load("a.yaml", []byte(definition.Text), nil, definition.Agents); pinned == nil || pinned.Version != definition.Version {
+			t.Error("the definition cannot be loaded again from what it holds")
+		}
+		return definition.Version
+	}
+
+	f.save(agent, "instructions: One")
+	f.wantChanges("a.yaml loaded", "b.yaml loaded")
+	first := version()
+	f.save(agent, "instructons: Two")
+	f.wantChanges("a.yaml refused", "b.yaml refused")
+	if f.want("a", "desk", 1); version() != first || !strings.Contains(f.ProblemsOf("a").String(), "pay.yml:1:1") {
+		t.Errorf("after a broken edit:\n%s", f.ProblemsOf("a"))
+	}
+	f.save(agent, "\ufeffinstructions: Two\r\n")
+	if f.wantChanges("a.yaml loaded", "b.yaml loaded"); version() == first {
+		t.Error("the version does not depend on the agent")
+	}
+	f.save("../agents/unused.yaml", "model: x")
+	f.wantChanges()
+	f.want("a", "desk", 1)
 }

@@ -6,10 +6,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bobbin/bobbin/engine"
@@ -21,7 +24,9 @@ import (
 type Definition struct {
 	*engine.Workflow
 	Text string
-	// Version is a hash of the name and the text.
+	// Agents are the files of the agents that it uses.
+	Agents Agents
+	// Version is a hash of the name and of all those texts.
 	Version string
 }
 
@@ -34,7 +39,7 @@ func (d *Definition) Summary() string {
 // Load reads a definition from a file's content. The file's name, less its
 // extension, is the workflow's name. The definition is nil if any problem is an
 // error. With a nil home, any model and role is accepted.
-func Load(path string, content []byte, home *engine.Home) (*Definition, source.Problems) {
+func Load(path string, content []byte, home *engine.Home, agents Agents) (*Definition, source.Problems) {
 	file := source.Parse(path, content)
 	root, ok := file.Root()
 	if !ok {
@@ -47,21 +52,32 @@ func Load(path string, content []byte, home *engine.Home) (*Definition, source.P
 		}
 	}
 	name := nameOf(path)
-	workflow := steps.Load(name, root, home)
-	if file.Problems().HasErrors() {
-		return nil, file.Problems()
+	used := &agentUse{available: agents, parsed: map[string]*source.File{}}
+	workflow := steps.Load(name, root, home, used)
+	problems := slices.Clone(file.Problems())
+	definition := &Definition{Workflow: workflow, Text: file.Text(), Agents: Agents{}}
+	hash := sha256.New()
+	fmt.Fprint(hash, name, "\x00", file.Text())
+	for _, agent := range slices.Sorted(maps.Keys(used.parsed)) {
+		agentFile := used.parsed[agent]
+		problems = append(problems, agentFile.Problems()...)
+		definition.Agents[agent] = AgentFile{Path: "agents/" + agent + ".yaml", Text: agentFile.Text()}
+		fmt.Fprint(hash, "\x00", agent, "\x00", agentFile.Text())
 	}
-	sum := sha256.Sum256([]byte(name + "\x00" + file.Text()))
-	return &Definition{Workflow: workflow, Text: file.Text(), Version: hex.EncodeToString(sum[:16])}, file.Problems()
+	if problems.HasErrors() {
+		return nil, problems
+	}
+	definition.Version = hex.EncodeToString(hash.Sum(nil)[:16])
+	return definition, problems
 }
 
 // LoadFile is Load for a file on disk.
-func LoadFile(path string, home *engine.Home) (*Definition, source.Problems) {
+func LoadFile(path string, home *engine.Home, agents Agents) (*Definition, source.Problems) {
 	content, problems := ReadFile(path)
 	if problems != nil {
 		return nil, problems
 	}
-	return Load(path, content, home)
+	return Load(path, content, home, agents)
 }
 
 // ReadFile reads as much of a YAML file as source.Parse needs to accept or refuse it.

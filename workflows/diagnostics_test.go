@@ -46,7 +46,7 @@ func write(t testing.TB, path, content string) {
 func TestDiagnostics(t *testing.T) {
 	for _, path := range glob(t, "testdata/err/*.yaml") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
-			definition, problems := workflows.Load(filepath.Base(path), []byte(read(t, path)), home)
+			definition, problems := workflows.Load(filepath.Base(path), []byte(read(t, path)), home, nil)
 			if definition != nil {
 				t.Error("the file was accepted")
 			}
@@ -62,10 +62,19 @@ func TestDiagnostics(t *testing.T) {
 }
 
 func TestGoodFilesAreSilent(t *testing.T) {
-	for _, path := range append(glob(t, "testdata/ok/*.yaml"), glob(t, "starters/*.yaml")...) {
-		if definition, problems := workflows.LoadFile(path, home); definition == nil || len(problems) > 0 {
+	for _, path := range glob(t, "testdata/ok/*.yaml") {
+		if definition, problems := workflows.LoadFile(path, home, nil); definition == nil || len(problems) > 0 {
 			t.Errorf("%s:\n%s", path, problems)
 		}
+	}
+}
+
+func TestStartersAreSilentInAnEmptyHome(t *testing.T) {
+	catalog := workflows.Open(workflows.Options{Folder: "starters", AgentFolder: "starters/agents", Home: &engine.Home{
+		Models: []string{engine.DefaultModel}, Roles: []string{engine.Admin}, Collections: []string{"starter-handbook"},
+	}})
+	if problems := catalog.Problems(); len(problems) > 0 || len(catalog.List()) != len(workflows.Open(workflows.Options{}).List()) {
+		t.Errorf("%d starters load:\n%s", len(catalog.List()), problems)
 	}
 }
 
@@ -74,7 +83,7 @@ func TestAWarningAloneLeavesTheFileUsable(t *testing.T) {
 entry: round
 steps:
   round: {kind: ask, ask: choice, items: [{question: "One and one?", options: [2, 3], correct: 2}]}`
-	definition, problems := workflows.Load("w.yaml", []byte(text), nil)
+	definition, problems := workflows.Load("w.yaml", []byte(text), nil, nil)
 	if definition == nil || len(problems) != 1 || !strings.Contains(problems[0].Summary(), ": warning: ") {
 		t.Errorf("got %v with\n%s", definition, problems)
 	}
@@ -82,10 +91,10 @@ steps:
 
 func TestNamesFromTheSettingsAreCheckedOnlyAgainstAHome(t *testing.T) {
 	text := []byte("access: {roles: [chef]}\nentry: a\nsteps: {a: {kind: llm, prompt: Hi, model: tiny}}")
-	if _, problems := workflows.Load("w.yaml", text, nil); len(problems) != 0 {
+	if _, problems := workflows.Load("w.yaml", text, nil, nil); len(problems) != 0 {
 		t.Errorf("without a home:\n%s", problems)
 	}
-	if definition, problems := workflows.Load("w.yaml", text, home); definition != nil || len(problems) != 2 {
+	if definition, problems := workflows.Load("w.yaml", text, home, nil); definition != nil || len(problems) != 2 {
 		t.Errorf("with a home:\n%s", problems)
 	}
 }

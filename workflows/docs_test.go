@@ -12,7 +12,8 @@ import (
 
 var (
 	yamlBlock     = regexp.MustCompile("(?ms)^( *)```ya?ml[^\n]*\n(.*?)^ *```")
-	topLevelSteps = regexp.MustCompile(`(?m)^steps:`)
+	topLevelSteps = regexp.MustCompile(`(?m)^(steps|agents):`)
+	agentPath     = regexp.MustCompile(`^\s*# agents/(.+)\.yaml`)
 )
 
 func TestDocumentedWorkflowsLoad(t *testing.T) {
@@ -22,16 +23,19 @@ func TestDocumentedWorkflowsLoad(t *testing.T) {
 	}
 	examples := 0
 	for _, page := range pages {
-		text := read(t, page)
+		text, agents := read(t, page), workflows.Agents{}
 		for _, at := range yamlBlock.FindAllStringSubmatchIndex(text, -1) {
 			// Blank lines in place of the prose make a problem's line that of the page.
 			block := strings.Repeat("\n", strings.Count(text[:at[4]], "\n")) + text[at[4]:at[5]]
 			block = strings.ReplaceAll(block, "\n"+text[at[2]:at[3]], "\n")
+			if agent := agentPath.FindStringSubmatch(block); agent != nil {
+				agents[agent[1]] = workflows.AgentFile{Path: filepath.Base(page), Text: block}
+			}
 			if !topLevelSteps.MatchString(block) {
 				continue
 			}
 			examples++
-			if _, problems := workflows.Load(filepath.Base(page), []byte(block), nil); len(problems) > 0 {
+			if _, problems := workflows.Load(filepath.Base(page), []byte(block), nil, agents); len(problems) > 0 {
 				t.Error(problems)
 			}
 		}

@@ -37,7 +37,7 @@ func utf16(t testing.TB, order unicode.Endianness, text string) string {
 
 func mustLoad(t testing.TB, text string) *workflows.Definition {
 	t.Helper()
-	definition, problems := workflows.Load("w.yaml", []byte(text), nil)
+	definition, problems := workflows.Load("w.yaml", []byte(text), nil, nil)
 	if len(problems) > 0 {
 		t.Fatal(problems)
 	}
@@ -47,7 +47,7 @@ func mustLoad(t testing.TB, text string) *workflows.Definition {
 func TestEveryWayOfSavingGivesTheSameDefinitionAndProblems(t *testing.T) {
 	crlf := func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
 	broken := strings.Replace(greeting, "input.message", "input.mesage", 1)
-	_, wantProblems := workflows.Load("w.yaml", []byte(broken), nil)
+	_, wantProblems := workflows.Load("w.yaml", []byte(broken), nil, nil)
 	for name, save := range map[string]func(string) string{
 		"BOM":       func(text string) string { return "\ufeff" + text },
 		"CRLF":      crlf,
@@ -58,7 +58,7 @@ func TestEveryWayOfSavingGivesTheSameDefinitionAndProblems(t *testing.T) {
 		if got := mustLoad(t, save(greeting)); got.Text != greeting || got.Version != mustLoad(t, greeting).Version {
 			t.Errorf("%s gives version %s of %q", name, got.Version, got.Text)
 		}
-		if _, got := workflows.Load("w.yaml", []byte(save(broken)), nil); len(got) != 1 || got.String() != wantProblems.String() {
+		if _, got := workflows.Load("w.yaml", []byte(save(broken)), nil, nil); len(got) != 1 || got.String() != wantProblems.String() {
 			t.Errorf("%s gives\n%swant\n%s", name, got, wantProblems)
 		}
 	}
@@ -85,8 +85,8 @@ edges:
 }
 
 func TestTheVersionFollowsTheNameAndTheText(t *testing.T) {
-	moved, _ := workflows.Load("elsewhere/w.yml", []byte(greeting), nil)
-	renamed, _ := workflows.Load("v.yaml", []byte(greeting), nil)
+	moved, _ := workflows.Load("elsewhere/w.yml", []byte(greeting), nil, nil)
+	renamed, _ := workflows.Load("v.yaml", []byte(greeting), nil, nil)
 	version := mustLoad(t, greeting).Version
 	if moved.Version != version || renamed.Version == version || mustLoad(t, greeting+"#").Version == version {
 		t.Errorf("got %s, moved %s, renamed %s", version, moved.Version, renamed.Version)
@@ -126,7 +126,7 @@ func TestFilesThatAreRefusedWhole(t *testing.T) {
 		"no-break space":     {strings.Replace(greeting, "title: ", "title:\u00a0", 1), "w.yaml:5:11: invalid YAML: this is a no-break space"},
 		"a list":             {"- steps", "the workflow must be a map"},
 	} {
-		definition, problems := workflows.Load("w.yaml", []byte(c.text), nil)
+		definition, problems := workflows.Load("w.yaml", []byte(c.text), nil, nil)
 		if definition != nil || len(problems) != 1 || !strings.Contains(problems[0].Summary(), c.want) {
 			t.Errorf("%s: want one error with %q, got:\n%s", name, c.want, problems)
 		}
@@ -134,7 +134,7 @@ func TestFilesThatAreRefusedWhole(t *testing.T) {
 }
 
 func TestAFloodOfErrorsIsCutOff(t *testing.T) {
-	_, problems := workflows.Load("w.yaml", []byte(largeFiles["unknown keys"](50_000)), nil)
+	_, problems := workflows.Load("w.yaml", []byte(largeFiles["unknown keys"](50_000)), nil, nil)
 	if text := problems.String(); len(problems) != 201 || !strings.Contains(text, "too many errors") || len(text) > 200_000 {
 		t.Errorf("got %d problems in %d bytes", len(problems), len(text))
 	}

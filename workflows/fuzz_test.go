@@ -33,7 +33,7 @@ func TestAnyOneValueMayBeWrong(t *testing.T) {
 // refusedOrRuns checks that a file is either refused with a placed error, or loads
 // again from its stored text and runs to an end.
 func refusedOrRuns(t *testing.T, content []byte) source.Problems {
-	definition, problems := workflows.Load("w.yaml", content, nil)
+	definition, problems := workflows.Load("w.yaml", content, nil, nil)
 	if (definition == nil) != problems.HasErrors() {
 		t.Fatalf("got %v with\n%s", definition, problems)
 	}
@@ -45,7 +45,7 @@ func refusedOrRuns(t *testing.T, content []byte) source.Problems {
 	if definition == nil {
 		return problems
 	}
-	if again, problems := workflows.Load("w.yaml", []byte(definition.Text), nil); again == nil || again.Version != definition.Version {
+	if again, problems := workflows.Load("w.yaml", []byte(definition.Text), nil, nil); again == nil || again.Version != definition.Version {
 		t.Errorf("the stored text gives %v with\n%s", again, problems)
 	}
 	inputs := 0

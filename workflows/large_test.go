@@ -64,7 +64,7 @@ func BenchmarkLoad(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%d", name, size), func(b *testing.B) {
 				b.SetBytes(int64(len(content)))
 				for b.Loop() {
-					workflows.Load("w.yaml", content, nil)
+					workflows.Load("w.yaml", content, nil, nil)
 				}
 			})
 		}

@@ -37,6 +37,12 @@ type file struct {
 	rival string
 }
 
+// differs also notices a change that came from an agent's file.
+func (f file) differs(before file) bool {
+	return f.digest != before.digest || f.rival != before.rival || !slices.Equal(f.problems, before.problems) ||
+		f.good != nil && (before.good == nil || f.good.Version != before.good.Version)
+}
+
 // allProblems adds a clash of names to the problems of the file's content.
 func (f file) allProblems(path string) source.Problems {
 	if f.rival == "" {
@@ -88,17 +94,22 @@ func (c *Catalog) Reload() []Change {
 		return []Change{{Path: c.options.Folder, Problems: c.folderProblems}}
 	}
 
+	agentsChanged := c.refreshAgents()
 	var changes []Change
 	files, owners := map[string]file{}, map[string]string{}
 	for _, path := range paths {
 		before, known := c.files[path]
-		now := c.refresh(path, before)
+		now := before
+		if agentsChanged {
+			now = file{good: before.good}
+		}
+		now = c.refresh(path, now)
 		name := strings.ToLower(nameOf(path))
 		if now.rival = owners[name]; now.rival == "" {
 			owners[name] = path
 		}
 		files[path] = now
-		if !known || now.digest != before.digest || now.rival != before.rival {
+		if !known || now.differs(before) {
 			changes = append(changes, Change{Path: path, Problems: now.allProblems(path)})
 		}
 	}
@@ -147,7 +158,7 @@ func (c *Catalog) refresh(path string, f file) file {
 	f.digest, f.problems = digest, problems
 	if problems == nil {
 		var definition *Definition
-		definition, f.problems = Load(path, content, c.options.Home)
+		definition, f.problems = Load(path, content, c.options.Home, c.agents)
 		f.good = cmp.Or(definition, f.good)
 	}
 	return f
@@ -173,6 +184,13 @@ func (c *Catalog) publish() {
 			byName[strings.ToLower(nameOf(path))] = f.good
 		}
 	}
+	// Each workflow that uses an agent has reported that agent's problems.
+	seen := map[source.Problem]bool{}
+	problems = slices.DeleteFunc(append(problems, c.agentProblems...), func(p source.Problem) bool {
+		repeated := seen[p]
+		seen[p] = true
+		return repeated
+	})
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.byName, c.problems = byName, problems

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/guard"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
@@ -144,7 +145,12 @@ func (a *ask) start(v visit) (*value.Object, error) {
 	return nil, nil
 }
 
-func (a *ask) resume(_ visit, outcome engine.Outcome) (*value.Object, error) {
+// resume screens only free text. Any other answer is in the author's own words.
+func (a *ask) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
+	if a.asks == engine.FreeText {
+		return v.screen(engine.Screening{Text: outcome.Reply.Text})
+	}
+	v.Hear(outcome.Reply.Text)
 	output := unanswered().Set("answer", outcome.Reply.Text)
 	switch {
 	case hasOptions(a.asks):
@@ -155,6 +161,17 @@ func (a *ask) resume(_ visit, outcome engine.Outcome) (*value.Object, error) {
 		output.Set("confirmed", outcome.Reply.Confirmed)
 	}
 	return output, nil
+}
+
+func (*ask) rules(v visit, _ bool) []*guard.Rules { return []*guard.Rules{v.flow.guardrails.Input} }
+
+func (a *ask) screened(v visit, result screened) (*value.Object, error) {
+	if result.refused {
+		v.Say("", result.text)
+		return a.start(v)
+	}
+	v.Hear(result.text)
+	return unanswered().Set("answer", result.text), nil
 }
 
 // unanswered holds a single question's outputs, all null.

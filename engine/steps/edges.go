@@ -13,9 +13,11 @@ const (
 
 // The kinds of edge.
 const (
-	thenEdge   = "then"
-	branchEdge = "branch"
-	errorEdge  = "error"
+	thenEdge     = "then"
+	branchEdge   = "branch"
+	errorEdge    = "error"
+	transferEdge = "transfer"
+	delegateEdge = "delegate"
 )
 
 // edge is one way out of a step.
@@ -26,7 +28,12 @@ type edge struct {
 	label source.Node
 	// to is nil for end, and for a target that does not exist.
 	to *draft
+	// when and approval belong to an edge between agents.
+	when     string
+	approval bool
 }
+
+func (e edge) isHandoff() bool { return e.kind == transferEdge || e.kind == delegateEdge }
 
 func (e edge) target() *step {
 	if e.to == nil {
@@ -60,15 +67,11 @@ func (l *loader) loadEdge(node source.Node, start *draft) {
 		node.Errorf("an edge must not be empty; write {from: ..., to: ...}")
 		return
 	}
-	if node.IsMap() && refuseUnsupported(node.OpenFields().Get("kind"), "edge kind", unsupportedEdgeKinds) {
-		l.unsound = true
-		return
-	}
-	fields := node.FieldsWithout(unsupportedEdgeKeys, "from", "to", "kind", "branch")
+	fields := node.Fields("from", "to", "kind", "branch", "when", "approval")
 	l.edgesLost = l.edgesLost || !node.IsMap()
 	e := edge{node: node, kind: thenEdge, label: fields.Get("branch")}
 	if kind := fields.Get("kind"); kind.Present() {
-		e.kind = kind.OneOf("edge kind", thenEdge, branchEdge, errorEdge)
+		e.kind = kind.OneOf("edge kind", thenEdge, branchEdge, errorEdge, transferEdge, delegateEdge)
 	} else if e.label.Written() {
 		e.kind = branchEdge
 	}
@@ -87,10 +90,11 @@ func (l *loader) loadEdge(node source.Node, start *draft) {
 	if to := fields.Require("to"); to.Word() != endName {
 		e.to = l.endpoint(to, endName)
 	}
-	if origin != nil {
-		origin.edges = append(origin.edges, e)
-	} else {
+	switch {
+	case origin == nil:
 		l.strays = append(l.strays, e)
+	case !l.takeHandoff(origin, e, fields):
+		origin.edges = append(origin.edges, e)
 	}
 }
 

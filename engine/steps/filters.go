@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -116,7 +117,7 @@ func readBounds(filter *engine.Filter, bounds *value.Object) error {
 		written, _ := bound.(string)
 		switch {
 		case position < 0:
-			return fmt.Errorf("%s", hint.Unknown("bound", name, filterBounds))
+			return errors.New(hint.Unknown("bound", name, filterBounds))
 		case !isNumber && written == "":
 			return fmt.Errorf("%q must be a number or text that is not empty", name)
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/guard"
 	"github.com/bobbin/bobbin/engine/internal/value"
 )
 
@@ -12,9 +13,12 @@ const silentNotice = "The workflow finished without a reply."
 
 // flow follows one edge at a time, from start until no edge is left.
 type flow struct {
-	first *step
-	steps map[string]*step
-	vars  []variable
+	first      *step
+	steps      map[string]*step
+	vars       []variable
+	guardrails guard.Guardrails
+	// routeEveryTurn starts at first even while an agent holds the conversation.
+	routeEveryTurn bool
 }
 
 // step is a loaded step with its edges. A nil target ends the run.
@@ -31,6 +35,13 @@ type step struct {
 	rescue   *step
 }
 
+func (s *step) noun() string {
+	if _, ok := s.action.(*agent); ok {
+		return "agent"
+	}
+	return "step"
+}
+
 // The values of on_error.
 const (
 	onErrorFail     = "fail"
@@ -39,7 +50,24 @@ const (
 )
 
 // Start implements engine.Flow.
-func (f *flow) Start(p *engine.Pass) { f.enter(p, f.first) }
+func (f *flow) Start(p *engine.Pass) {
+	if gate := f.steps[gateName]; gate != nil {
+		f.begin(p, gate)
+	} else {
+		f.enter(p, f.opening(p))
+	}
+}
+
+// opening takes the run's message, and returns the step that is to answer it.
+func (f *flow) opening(p *engine.Pass) *step {
+	p.Hear(p.Run.Request.Message)
+	if holder := f.steps[p.Run.Request.Holder]; holder != nil && !f.routeEveryTurn {
+		if a, ok := holder.action.(*agent); ok && !a.pipeline {
+			return holder
+		}
+	}
+	return f.first
+}
 
 // Resume implements engine.Flow.
 func (f *flow) Resume(p *engine.Pass, name string, outcome engine.Outcome) {
@@ -47,7 +75,9 @@ func (f *flow) Resume(p *engine.Pass, name string, outcome engine.Outcome) {
 	switch {
 	case outcome == engine.Outcome{}:
 		v.conclude(v.step.action.start(v))
-	case outcome.Failure != nil:
+	case p.Run.Steps[name].Screening != nil:
+		v.conclude(v.judged(outcome))
+	case outcome.Failure != nil && !v.recovers(outcome.Failure):
 		v.fail(outcome.Failure)
 	default:
 		v.conclude(v.step.action.(resumer).resume(v, outcome))
@@ -64,12 +94,17 @@ func (f *flow) enter(p *engine.Pass, next *step) {
 		p.SucceedRun()
 		return
 	}
-	if failure := p.Begin(next.name, next.title); failure != nil {
+	if failure := p.CountStep(); failure != nil {
 		p.FailRun(failure.Message)
 		return
 	}
-	v := visit{Pass: p, flow: f, step: next}
-	v.conclude(next.action.start(v))
+	f.begin(p, next)
+}
+
+func (f *flow) begin(p *engine.Pass, s *step) {
+	p.Begin(s.name, s.title)
+	v := visit{Pass: p, flow: f, step: s}
+	v.conclude(s.action.start(v))
 }
 
 // visit is one step of one run, during one pass.
@@ -94,11 +129,34 @@ func (v visit) conclude(output *value.Object, err error) {
 		return
 	}
 	v.Succeed(v.step.name, output)
-	next := v.step.then
-	if _, chooses := v.step.action.(brancher); chooses {
-		next = v.step.branches[value.Text(output.At("branch"))]
+	v.flow.enter(v.Pass, v.next(output))
+}
+
+// director is an action that goes on along no edge of the flow.
+type director interface {
+	next(v visit, output *value.Object) *step
+}
+
+func (v visit) next(output *value.Object) *step {
+	switch action := v.step.action.(type) {
+	case director:
+		return action.next(v, output)
+	case brancher:
+		return v.step.branches[value.Text(output.At("branch"))]
+	default:
+		return v.step.then
 	}
-	v.flow.enter(v.Pass, next)
+}
+
+// recoverer is a resumer that can do without some of its tasks.
+type recoverer interface {
+	// recovers reports whether resume is to get the failure.
+	recovers(v visit, failure *engine.Failure) bool
+}
+
+func (v visit) recovers(failure *engine.Failure) bool {
+	action, ok := v.step.action.(recoverer)
+	return ok && action.recovers(v, failure)
 }
 
 func (v visit) fail(err error) {
@@ -118,7 +176,7 @@ func (v visit) fail(err error) {
 	case v.step.onError == onErrorBranch:
 		v.flow.enter(v.Pass, v.step.rescue)
 	default:
-		v.FailRun(fmt.Sprintf("step %q failed: %s", v.step.name, failure.Message))
+		v.FailRun(fmt.Sprintf("%s %q failed: %s", v.step.noun(), v.step.name, failure.Message))
 	}
 }
 

@@ -114,7 +114,7 @@ func TestEachStepIsRecorded(t *testing.T) {
 }
 
 func TestWhatTheBotLearnsOfAWorkflow(t *testing.T) {
-	defaults := engine.Limits{Steps: 200, ModelCalls: 50}
+	defaults := engine.Limits{Steps: 200, ModelCalls: 50, Handoffs: 5}
 	const hello, chat = "kind: reply, text: Hi", "kind: llm, prompt: Hi, reply: true"
 	for text, want := range map[string]engine.Workflow{
 		"description: Greets" + chain(hello):              {Description: "Greets"},

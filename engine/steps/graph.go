@@ -43,6 +43,16 @@ func (d *draft) explore(reached map[*draft]bool) {
 	}
 }
 
+func (d *draft) exploreWithHandoffs(reached map[*draft]bool) {
+	if d == nil || reached[d] {
+		return
+	}
+	reached[d] = true
+	for _, e := range slices.Concat(d.edges, d.handoffs) {
+		e.to.exploreWithHandoffs(reached)
+	}
+}
+
 // checkCycles reports each edge that leads back to a step on its own path.
 func (l *loader) checkCycles() {
 	done := map[*draft]bool{}
@@ -72,16 +82,18 @@ func (l *loader) checkReachable() {
 	if l.unsound {
 		return
 	}
+	reached := map[*draft]bool{}
+	l.first.exploreWithHandoffs(reached)
 	var orphans []*draft
 	for _, d := range l.order {
-		if d != l.first && !slices.ContainsFunc(l.order, func(other *draft) bool { return other.leadsTo(d) }) {
+		if !reached[d] && !slices.ContainsFunc(l.order, func(other *draft) bool { return other.leadsTo(d) }) {
 			orphans = append(orphans, d)
 		}
 	}
 	// Each edge that is missing probably leads to one of them.
 	if len(orphans) > l.missingEdges {
 		for _, d := range orphans {
-			d.node.Key().Errorf("step %q cannot be reached from start; add an edge to it", d.name)
+			d.node.Key().Errorf("%s %q cannot be reached from start; add an edge to it", d.noun(), d.name)
 		}
 	}
 }

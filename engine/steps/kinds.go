@@ -14,9 +14,11 @@ import (
 var kinds = map[string]kind{
 	"approval":  approvalKind,
 	"ask":       askKind,
+	"classify":  classifyKind,
 	"condition": conditionKind,
 	"llm":       llmKind,
 	"reply":     replyKind,
+	"retrieve":  retrieveKind,
 	"router":    routerKind,
 	"set":       setKind,
 }

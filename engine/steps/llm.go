@@ -15,6 +15,7 @@ var llmKind = kind{fields: []string{"prompt", "system", "model", "output_fields"
 
 // llm calls a chat model, for text or for structured output.
 type llm struct {
+	speaker
 	prompt  text
 	system  text
 	model   string
@@ -68,7 +69,7 @@ func (s *llm) start(v visit) (*value.Object, error) {
 	}
 	v.record().Input = value.NewObject().Set("model", s.model).Set("system", system).Set("prompt", prompt)
 
-	call := engine.ModelCall{Alias: s.model, Stream: s.reply}
+	call := engine.ModelCall{Alias: s.model, Stream: s.reply && v.flow.guardrails.Output == nil}
 	if len(s.shape) > 0 {
 		call.Schema = s.shape.schema()
 		system = strings.TrimSpace(system + "\n\n" + s.shape.instructions())
@@ -109,7 +110,7 @@ func (s *llm) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
 		v.Warn(fmt.Sprintf("step %q: the model stopped at its length limit", v.step.name))
 	}
 	if s.reply {
-		v.say(written)
+		return v.screen(engine.Screening{Outgoing: true, Text: written})
 	}
 	return output, nil
 }

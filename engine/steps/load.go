@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/guard"
 	"github.com/bobbin/bobbin/engine/internal/hint"
 	"github.com/bobbin/bobbin/engine/source"
 )
@@ -47,36 +48,43 @@ type draft struct {
 	// vague is set when its branches or outputs could not all be read.
 	vague bool
 	edges []edge
+	// agent is set for an agent, whose handoffs are its transfer and delegate edges.
+	agent    *agent
+	handoffs []edge
 	// reach holds every step that can follow this one, once it has been asked for.
 	reach map[*draft]bool
 }
 
 // Load reads a workflow and reports every problem to root's file. The result may
 // be used only if the file has no errors. With a nil home, any model and role is
-// accepted.
-func Load(name string, root source.Node, home *engine.Home) *engine.Workflow {
+// accepted. The problems of an agent's file go to that file.
+func Load(name string, root source.Node, home *engine.Home, agents AgentFiles) *engine.Workflow {
 	l := &loader{home: home, workflow: &engine.Workflow{Name: name}, drafts: map[string]*draft{}, excused: map[string]bool{}}
 	fields := root.Called("the workflow").FieldsWithout(unsupportedKeys,
-		"description", "steps", "edges", "entry", "vars", "limits", "access", "follow_ups", "route_every_turn")
+		"description", "steps", "edges", "entry", "vars", "limits", "access", "follow_ups", "route_every_turn", "agents", "guardrails")
 	l.excuseUnsupported(fields)
 
 	l.workflow.Description = fields.Get("description").Text()
 	l.workflow.Limits = loadLimits(fields.Get("limits"))
 	l.workflow.Access = l.access(fields.Get("access"))
-	// Every message starts at start as long as no agent can hold a conversation.
-	fields.Get("route_every_turn").Bool(false)
 	l.loadVars(fields.Get("vars"))
-	if !fields.Get("agents").Written() {
+	if !fields.Get("agents").Present() {
 		fields.Require("steps")
 	}
 	l.loadSteps(fields.Get("steps"))
+	l.loadAgents(fields.Get("agents"), agents)
 	if mode := fields.Get("follow_ups").OneOf("follow_ups mode", "all", "mention"); mode != "" {
 		l.workflow.FollowUps = mode == "all"
 	}
 
 	l.loadEdges(fields)
+	l.connectAgents()
 	l.checkReferences()
 	f := &flow{first: edge{to: l.first}.target(), steps: map[string]*step{}, vars: l.vars}
+	f.routeEveryTurn = fields.Get("route_every_turn").Bool(false)
+	if f.guardrails = guard.Load(fields.Get("guardrails")); f.guardrails.Input != nil {
+		f.steps[gateName] = &step{name: gateName, action: gate{}}
+	}
 	for _, d := range l.order {
 		f.steps[d.name] = d.step
 	}
@@ -86,10 +94,10 @@ func Load(name string, root source.Node, home *engine.Home) *engine.Workflow {
 
 func loadLimits(node source.Node) engine.Limits {
 	fields := node.Fields("max_steps", "max_model_calls", "max_handoffs_per_turn")
-	fields.Get("max_handoffs_per_turn").Int(0, 20, 5)
 	return engine.Limits{
 		Steps:      fields.Get("max_steps").Int(1, 1000, 200),
 		ModelCalls: fields.Get("max_model_calls").Int(1, 200, 50),
+		Handoffs:   fields.Get("max_handoffs_per_turn").Int(0, 20, 5),
 	}
 }
 

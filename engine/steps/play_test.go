@@ -30,7 +30,7 @@ func load(text string) (*engine.Workflow, source.Problems) {
 	if !ok {
 		return nil, file.Problems()
 	}
-	workflow := steps.Load("test", root, nil)
+	workflow := steps.Load("test", root, nil, inlineAgents{root})
 	return workflow, file.Problems()
 }
 

@@ -57,6 +57,7 @@ func (q *quiz) ask(v visit, items []item, position int, preface string) {
 }
 
 func (q *quiz) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
+	v.Hear(outcome.Reply.Text)
 	record := v.record()
 	items, err := readItems(record.Input.At("items"), q.asks)
 	if err != nil {

@@ -3,6 +3,7 @@ package steps
 import (
 	"strings"
 
+	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
@@ -10,7 +11,10 @@ import (
 var replyKind = kind{fields: []string{"text"}, unsupported: []string{"to"}, load: loadReply}
 
 // reply adds a message to the chat.
-type reply struct{ text text }
+type reply struct {
+	speaker
+	text text
+}
 
 func loadReply(l *loader, fields source.Fields) action {
 	return reply{text: l.requiredText(fields, "text")}
@@ -23,15 +27,13 @@ func (r reply) start(v visit) (*value.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	v.say(rendered)
-	output := value.NewObject().Set("text", rendered)
-	v.record().Input = output
-	return output, nil
+	v.record().Input = value.NewObject().Set("text", rendered)
+	return v.screen(engine.Screening{Outgoing: true, Text: rendered})
 }
 
-// say adds the step's text to the chat, unless it is blank.
+// say adds the step's text to the chat with the sources that it cites, unless it is blank.
 func (v visit) say(text string) {
 	if strings.TrimSpace(text) != "" {
-		v.Say(v.step.name, text)
+		v.Say(v.step.name, v.Run.Cited(text))
 	}
 }

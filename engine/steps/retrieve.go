@@ -1,15 +1,44 @@
 package steps
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/hint"
+	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
 
-const maxCollections = 5
+const (
+	maxCollections = 5
+	maxResults     = 50
+)
+
+var retrieveKind = kind{fields: []string{"collections", "query", "top_n", "filters"}, load: loadRetrieve}
+
+// retrieve searches collections.
+type retrieve struct {
+	collections []string
+	query       text
+	// topN is zero for the collections' own count.
+	topN    int
+	filters operand
+}
+
+func loadRetrieve(l *loader, fields source.Fields) action {
+	r := &retrieve{
+		collections: l.collections(fields.Require("collections"), 1),
+		query:       l.text(fields.Get("query")),
+		topN:        fields.Get("top_n").Int(1, maxResults, 0),
+		filters:     l.filters(fields.Get("filters")),
+	}
+	l.workflow.ReadsMessage = l.workflow.ReadsMessage || !r.query.present()
+	return r
+}
 
 // collections reads the names of the collections to search.
 func (l *loader) collections(node source.Node, least int) []string {
@@ -43,6 +72,68 @@ func missingCollection(name string, known []string) string {
 		message += "; did you mean " + hint.Quote(meant) + "?"
 	}
 	return message
+}
+
+func (*retrieve) outputs() []string { return []string{"results", "context", "count"} }
+
+func (r *retrieve) start(v visit) (*value.Object, error) {
+	query, err := r.query.renderOrMessage(v)
+	if err != nil {
+		return nil, err
+	}
+	tests, err := r.filters.evaluate(v)
+	if err != nil {
+		return nil, err
+	}
+	filters, err := readFilters(tests)
+	if err != nil {
+		return nil, err
+	}
+	v.record().Input = value.NewObject().
+		Set("collections", value.Strings(r.collections)).Set("query", query).Set("filters", value.AsStored(tests))
+	if strings.TrimSpace(query) == "" {
+		return searchOutput(nil, nil), nil
+	}
+	v.Do(v.step.name, engine.Task{Search: &engine.Search{Collections: r.collections, Query: query, TopN: r.topN, Filters: filters}})
+	return nil, nil
+}
+
+func (*retrieve) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
+	found := outcome.Found.Passages
+	kept := fitting(found, strconv.Itoa(len(v.Run.Sources)+len(found)))
+	if len(kept) < len(found) {
+		v.Warn(fmt.Sprintf("step %q: only %d of %d passages fit in its output", v.step.name, len(kept), len(found)))
+	}
+	return searchOutput(v.Refer(kept), kept), nil
+}
+
+// fitting returns the best passages that one output can hold, given the longest ref
+// that any could get. One that no output could hold does not shut out the rest.
+func fitting(passages []engine.Passage, longestRef string) []engine.Passage {
+	var kept []engine.Passage
+	room := engine.MaxOutput
+	for _, passage := range passages {
+		alone := searchOutput([]string{longestRef}, []engine.Passage{passage})
+		size := value.Size(alone, engine.MaxOutput)
+		if size > engine.MaxOutput || checkOutput(alone) != nil {
+			continue
+		}
+		if room -= size; room < 0 {
+			break
+		}
+		kept = append(kept, passage)
+	}
+	return kept
+}
+
+func searchOutput(refs []string, passages []engine.Passage) *value.Object {
+	results := make([]any, len(passages))
+	for i, passage := range passages {
+		results[i] = value.NewObject().
+			Set("ref", refs[i]).Set("title", passage.Title).Set("source", passage.Source).Set("content", passage.Content).
+			Set("score", passage.Score).Set("metadata", cmp.Or(passage.Metadata, value.NewObject()))
+	}
+	return value.NewObject().Set("results", results).Set("context", searchContext(refs, passages)).Set("count", int64(len(passages)))
 }
 
 // searchContext writes passages for a prompt, each as "[ref] content".

@@ -10,13 +10,11 @@ import (
 // What the steps format has and this version lacks. Each is refused by its name,
 // rather than taken for a slip. A kind lists its own keys.
 var (
-	unsupportedKeys  = []string{"agents", "data", "guardrails", "private", "triggers"}
+	unsupportedKeys  = []string{"data", "private", "triggers"}
 	unsupportedKinds = []string{
-		"classify", "code", "documents", "email", "for_each", "handoff", "http", "ingest", "loop", "retrieve", "tool",
+		"code", "documents", "email", "for_each", "handoff", "http", "ingest", "loop", "tool",
 	}
 	unsupportedAskTypes     = []string{"file", "number"}
-	unsupportedEdgeKinds    = []string{"delegate", "transfer"}
-	unsupportedEdgeKeys     = []string{"approval", "when"}
 	unsupportedApproverKeys = []string{"pick"}
 	unsupportedVariableKeys = []string{"scope"}
 )
@@ -35,17 +33,5 @@ func refuseUnsupported(node source.Node, what string, names []string) bool {
 func (l *loader) excuseUnsupported(workflow source.Fields) {
 	if workflow.Get("data").Written() {
 		l.excused["data"] = true
-	}
-	agents := workflow.Get("agents")
-	if !agents.IsList() {
-		return
-	}
-	for _, agent := range agents.List() {
-		if agent.IsMap() {
-			agent = agent.OpenFields().Get("agent")
-		}
-		if agent.IsScalar() {
-			l.excused[agent.Text()] = true
-		}
 	}
 }

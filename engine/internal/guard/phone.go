@@ -1,6 +1,9 @@
 package guard
 
-import "regexp"
+import (
+	"regexp"
+	"strings"
+)
 
 // phoneLayouts are the ways of writing that mark digits as a phone number.
 var phoneLayouts = []struct {
@@ -33,7 +36,13 @@ func phoneLength(before, rest string) int {
 	if isAlphanumeric(rest[0]) && !isDigit(rest[0]) {
 		return 0
 	}
+	// Only a word can be a cue, which spares a table of numbers most of the work.
+	lead := strings.TrimRight(before, ` .:="#`)
+	afterWord := lead != "" && !isDigit(lead[len(lead)-1])
 	for _, layout := range phoneLayouts {
+		if layout.needsCue && !afterWord {
+			continue
+		}
 		written := layout.pattern.FindString(rest)
 		digits := len(digitsOf(written))
 		if digits < layout.least || digits > layout.most || otherNumber.MatchString(written) || goesOn.MatchString(rest[len(written):]) {

@@ -1,0 +1,177 @@
+package steps
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/value"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+// The values of a step's "engine".
+const (
+	byDecider = "decision"
+	byChat    = "llm"
+	byBoth    = "mixed"
+)
+
+// The values of a step's "fallback_reason".
+const (
+	fallbackUnsure = "low_confidence"
+	fallbackNoOdds = "no_probabilities"
+	fallbackFailed = "call_failed"
+)
+
+// decision is what router and classify share. It puts their polls to a decision
+// model, one call each, and then has a chat model settle all that are left.
+type decision struct {
+	input text
+	// model is empty for the default.
+	model         string
+	minConfidence float64
+	polls         []poll
+}
+
+// chooser is the part of a decision that each kind does in its own way.
+type chooser interface {
+	// brief tells a chat model how to answer the open polls.
+	brief(open []poll) (task string, reply shape)
+	// output joins the answers that a decision model gave with a chat model's reply
+	// for the open polls, of which there may be none.
+	output(t tally, open []poll, reply string) (*value.Object, error)
+}
+
+func (l *loader) decision(fields source.Fields) decision {
+	d := decision{
+		input:         l.text(fields.Get("input")),
+		model:         fields.Get("model").Word(),
+		minConfidence: fields.Get("min_confidence").Float(0, 1, 0.3),
+	}
+	l.workflow.ReadsMessage = l.workflow.ReadsMessage || !d.input.present()
+	if l.home != nil && d.model != "" {
+		if known := slices.Concat(l.home.Models, l.home.Deciders); !slices.Contains(known, d.model) {
+			fields.Get("model").Unknown("model", known)
+		}
+	}
+	return d
+}
+
+// tally is a decision's progress. It outlasts a retry, which so repeats only the
+// chat model's call.
+type tally struct {
+	// asked counts the polls that the decision model is done with.
+	asked int
+	// answers holds those that it was sure of, by the poll's name.
+	answers *value.Object
+	// fallback is the latest reason to leave a poll to the chat model.
+	fallback string
+}
+
+func tallyOf(v visit) tally {
+	progress := v.record().Progress
+	asked, _ := value.Whole(progress.At("asked"))
+	answers, _ := progress.At("answers").(*value.Object)
+	return tally{asked: int(asked), answers: cmp.Or(answers.AsStored(), value.NewObject()), fallback: value.Text(progress.At("fallback"))}
+}
+
+func (t tally) save(v visit) {
+	v.record().Progress = value.NewObject().Set("asked", int64(t.asked)).Set("answers", t.answers.AsStored()).Set("fallback", t.fallback)
+}
+
+// sign adds to an output who decided, and why.
+func (t tally) sign(output *value.Object, open []poll) *value.Object {
+	by := byBoth
+	switch {
+	case len(open) == 0:
+		by = byDecider
+	case t.answers.Len() == 0:
+		by = byChat
+	}
+	return output.Set("engine", by).Set("fallback_reason", t.fallback)
+}
+
+func (d *decision) begin(v visit, c chooser) (*value.Object, error) {
+	if v.record().Progress != nil {
+		return d.proceed(v, c, tallyOf(v))
+	}
+	input, err := d.input.renderOrMessage(v)
+	if err != nil {
+		return nil, err
+	}
+	t, model := tally{answers: value.NewObject()}, cmp.Or(d.model, engine.DefaultDecider)
+	if !slices.Contains(v.Deciders, model) {
+		t.asked, model = len(d.polls), cmp.Or(d.model, engine.DefaultModel)
+	}
+	v.record().Input = value.NewObject().Set("model", model).Set("input", input)
+	return d.proceed(v, c, t)
+}
+
+// renderOrMessage renders a field whose default is the person's message.
+func (t text) renderOrMessage(v visit) (string, error) {
+	if !t.present() {
+		return v.Run.Request.Message, nil
+	}
+	return t.render(v)
+}
+
+// proceed makes the next call, or returns the output if none is needed.
+func (d *decision) proceed(v visit, c chooser, t tally) (*value.Object, error) {
+	t.save(v)
+	call := engine.ModelCall{Alias: value.Text(v.record().Input.At("model"))}
+	var system string
+	switch open := d.open(t); {
+	case t.asked < len(d.polls):
+		call.Decide, system = true, d.polls[t.asked].ballot()
+	case len(open) == 0:
+		return c.output(t, nil, "")
+	default:
+		task, reply := c.brief(open)
+		call.Schema, system = reply.schema(), task+"\n"+reply.instructions()
+		if t.fallback != "" {
+			call.Alias = engine.DefaultModel
+		}
+	}
+	call.Messages = []engine.Message{
+		{Role: engine.RoleSystem, Text: system},
+		{Role: engine.RoleUser, Text: value.Text(v.record().Input.At("input"))},
+	}
+	return nil, v.callModel(call)
+}
+
+func (d *decision) open(t tally) []poll {
+	return slices.DeleteFunc(slices.Clone(d.polls), func(p poll) bool { return t.answers.At(p.name) != nil })
+}
+
+// recovers takes on the failure of a decision model, but not of a chat model.
+func (d *decision) recovers(v visit, failure *engine.Failure) bool {
+	return failure.Kind != engine.FailLimit && tallyOf(v).asked < len(d.polls)
+}
+
+// hear takes a call's outcome. A decision model that fails, or tells no odds, is
+// asked nothing further.
+func (d *decision) hear(v visit, c chooser, outcome engine.Outcome) (*value.Object, error) {
+	t := tallyOf(v)
+	switch {
+	case t.asked == len(d.polls):
+		return c.output(t, d.open(t), outcome.Completion.Text)
+	case outcome.Failure != nil:
+		v.Warn(fmt.Sprintf("step %q: the decision model failed: %s", v.step.name, outcome.Failure.Message))
+		t.asked, t.fallback = len(d.polls), fallbackFailed
+	case len(outcome.Completion.Odds) == 0:
+		t.asked, t.fallback = len(d.polls), fallbackNoOdds
+	default:
+		p := d.polls[t.asked]
+		t.asked++
+		switch odds := p.count(outcome.Completion.Odds); {
+		case odds == nil:
+			t.fallback = fallbackNoOdds
+		case rounded(slices.Max(odds)) < d.minConfidence:
+			t.fallback = fallbackUnsure
+		default:
+			t.answers.Set(p.name, p.result(odds))
+		}
+	}
+	return d.proceed(v, c, t)
+}

@@ -1,0 +1,101 @@
+package steps
+
+import (
+	"fmt"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/guard"
+	"github.com/bobbin/bobbin/engine/internal/value"
+)
+
+// screener is an action that puts text through guardrails, which may take a wait.
+type screener interface {
+	// rules returns the sets that apply, in order. Any may be nil.
+	rules(v visit, outgoing bool) []*guard.Rules
+	// screened goes on with the result, and returns like start.
+	screened(v visit, result screened) (*value.Object, error)
+}
+
+// screened is a text after its guardrails: as they have left it, or their refusal.
+type screened struct {
+	text              string
+	outgoing, refused bool
+}
+
+// screen applies the rules that a text has not yet passed.
+func (v visit) screen(s engine.Screening) (*value.Object, error) {
+	action := v.step.action.(screener)
+	for sets := action.rules(v, s.Outgoing); s.Passed < len(sets); s.Passed++ {
+		rules := sets[s.Passed]
+		if rules == nil {
+			continue
+		}
+		var allowed bool
+		if s.Text, allowed = rules.Check(s.Text); !allowed {
+			return action.screened(v, screened{rules.Refusal(), s.Outgoing, true})
+		}
+		if call, needed := rules.Judge(s.Text); needed {
+			v.record().Screening = &s
+			v.Do(v.step.name, engine.Task{Model: &call})
+			return nil, nil
+		}
+	}
+	return action.screened(v, screened{s.Text, s.Outgoing, false})
+}
+
+// judged goes on with a screening once a model has judged it. A check that could not
+// be made refuses.
+func (v visit) judged(outcome engine.Outcome) (*value.Object, error) {
+	s := *v.record().Screening
+	v.record().Screening = nil
+	if outcome.Failure != nil {
+		v.Warn(fmt.Sprintf("a guardrail refused because it could not be checked: %s", outcome.Failure.Message))
+	} else if guard.Allows(outcome.Completion) {
+		s.Passed++
+		return v.screen(s)
+	}
+	action := v.step.action.(screener)
+	return action.screened(v, screened{action.rules(v, s.Outgoing)[s.Passed].Refusal(), s.Outgoing, true})
+}
+
+// speaker is the screener of a step whose text goes to the chat. Later steps read
+// what was said, never what was held back.
+type speaker struct{}
+
+func (speaker) rules(v visit, _ bool) []*guard.Rules { return []*guard.Rules{v.flow.guardrails.Output} }
+
+func (speaker) screened(v visit, result screened) (*value.Object, error) {
+	v.say(result.text)
+	return value.NewObject().Set("text", result.text), nil
+}
+
+// gateName is the record of a workflow's input check. No step can have this name.
+const gateName = "input guardrails"
+
+// gate checks a run's message before any step sees it.
+type gate struct{}
+
+func (gate) outputs() []string { return nil }
+
+func (gate) start(v visit) (*value.Object, error) {
+	return v.screen(engine.Screening{Text: v.Run.Request.Message})
+}
+
+func (gate) rules(v visit, _ bool) []*guard.Rules { return []*guard.Rules{v.flow.guardrails.Input} }
+
+func (gate) screened(v visit, result screened) (*value.Object, error) {
+	if result.refused {
+		v.Run.Request.Message = ""
+		v.Say("", result.text)
+	} else {
+		v.Run.Request.Message = result.text
+	}
+	return value.NewObject().Set("refused", result.refused), nil
+}
+
+func (gate) next(v visit, output *value.Object) *step {
+	if output.At("refused") == true {
+		return nil
+	}
+	return v.flow.opening(v.Pass)
+}

@@ -1,0 +1,91 @@
+package steps_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+const echoStep = `kind: reply, text: "You said {{ input.message }}"`
+
+func guarded(rules string, bodies ...string) string {
+	return "guardrails: {refusal: No., " + rules + "}" + chain(bodies...)
+}
+
+func (p *play) wantHeard(texts ...string) {
+	p.t.Helper()
+	var got []string
+	for _, hear := range effectsOf[engine.Hear](p) {
+		got = append(got, hear.Text)
+	}
+	same(p.t, got, texts)
+}
+
+func TestInputGuardrailRunsBeforeAnyStep(t *testing.T) {
+	workflow := guarded("input: [{deny: secret}, {pii: [email], action: redact}]", echoStep) + "limits: {max_steps: 1}"
+	refused := start(t, workflow, "a secret")
+	refused.wantSuccess("No.")
+	refused.wantHeard()
+	same(t, refused.Run.Steps["a"], nil)
+
+	redacted := start(t, workflow, "I am bo@example.com")
+	if redacted.Run.Status != engine.Succeeded || strings.Contains(encode(redacted.Run)+encode(redacted.effects), "bo@example.com") {
+		t.Errorf("the address is still in %s", encode(redacted.Run))
+	}
+}
+
+func TestPolicyIsJudgedByAModelAndFailsClosed(t *testing.T) {
+	workflow := guarded("input: [{policy: Only about work}]", echoStep)
+	start(t, workflow, "hi").complete("allow").wantSuccess("You said hi")
+	start(t, workflow, "hi").complete("refuse").wantSuccess("No.")
+	start(t, workflow, "hi").complete("what?").wantSuccess("No.")
+	p := start(t, workflow, "hi").failTask(engine.FailTimeout, 0)
+	p.wantSuccess("No.")
+	if len(p.Run.Warnings) != 1 || p.Run.ModelCalls != 0 {
+		t.Errorf("%d model calls, and the warnings %q", p.Run.ModelCalls, p.Run.Warnings)
+	}
+}
+
+func TestOutputGuardrail(t *testing.T) {
+	const writer, repeat = "kind: llm, reply: true, prompt: hi", `kind: reply, text: "Again: {{ a.text }}"`
+	p := start(t, guarded("output: [{deny: secret}, {policy: Be kind}]", writer, repeat), "hi")
+	same(t, p.modelCall().Stream, false)
+	p.complete("a secret").complete("allow").wantSuccess("No.", "Again: No.")
+
+	start(t, guarded("output: [{policy: Be kind}]", writer), "hi").complete("Fine").complete("allow").wantSuccess("Fine")
+	start(t, guarded("output: [{deny: secret}]", "kind: llm, prompt: hi", `kind: reply, text: "{{ a.text | length }}"`), "hi").
+		complete("secret").wantSuccess("6")
+	same(t, start(t, guarded("input: [{deny: x}]", writer), "hi").modelCall().Stream, true)
+}
+
+func TestTypedAnswerGoesThroughTheInputGuardrails(t *testing.T) {
+	p := start(t, guarded("input: [{deny: secret}, {pii: [email], action: redact}]",
+		`kind: ask, ask: text, question: "Who?"`, `kind: reply, text: "{{ a.answer }}"`), "hi")
+	p.typeIn("a secret").wantHeard()
+	same(t, p.said, []string{"No."})
+	p.typeIn("ask bo@example.com")
+	if p.Run.Status != engine.Succeeded || !strings.HasPrefix(p.said[1], "ask ") || strings.Contains(p.said[1], "bo@") {
+		t.Errorf("it said %q", p.said)
+	}
+	p.wantHeard(p.said[1])
+}
+
+func TestAgentsOwnGuardrails(t *testing.T) {
+	refused := start(t, solo("prude"), "a secret")
+	refused.wantSuccess("Not me.")
+	refused.wantHolder()
+	same(t, len(effectsOf[engine.Unhear](refused)), 1)
+
+	history := []engine.Message{{Role: engine.RoleUser, Text: "old secret", Speaker: "Ana"}, {Role: engine.RoleUser, Text: "bo@example.com", Speaker: "Ana"}}
+	p := startWith(t, solo("prude"), engine.Request{Message: "cy@example.com", User: ana, History: history}, &engine.Object{})
+	if sent := encode(p.modelCall()); p.modelCall().Stream || strings.Contains(sent, "secret") || strings.Contains(sent, "@example") {
+		t.Errorf("the model gets %s", sent)
+	}
+	p.callTools("oops", "nothing", "{}").complete("oops").wantSuccess("Not me.")
+
+	start(t, solo("prude")+"guardrails: {output: [{deny: rude}], refusal: Not us.}", "hi").complete("rude").wantSuccess("Not us.")
+
+	start(t, cast+"agents: [front, prude]\nentry: front\nedges: [{from: front, to: prude, kind: delegate}]", "hi").
+		callTools("", "delegate_to_prude", `{"task": "tell a secret"}`).wantLastHeard("Not me.")
+}

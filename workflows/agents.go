@@ -1,0 +1,95 @@
+package workflows
+
+import (
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/source"
+	"github.com/bobbin/bobbin/engine/steps"
+)
+
+// Agents holds agents' files by the agents' names.
+type Agents map[string]AgentFile
+
+// AgentFile is the file of one agent.
+type AgentFile struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+}
+
+// CheckAgent returns the problems of an agent's file.
+func CheckAgent(agent AgentFile, home *engine.Home) source.Problems {
+	file := source.Parse(agent.Path, []byte(agent.Text))
+	if root, ok := file.Root(); ok {
+		steps.CheckAgent(root, home)
+	}
+	return file.Problems()
+}
+
+// readAgents reads every agent in a folder and below it. Problems show their paths
+// under shownAs. A file that cannot be read is left out.
+func readAgents(folder fs.FS, shownAs string) Agents {
+	agents := Agents{}
+	_ = fs.WalkDir(folder, ".", func(within string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() && within != "." && strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
+		}
+		name := strings.TrimSuffix(within, path.Ext(within))
+		if _, taken := agents[name]; !taken && IsWorkflowFile(within) {
+			if text, ok := readRegular(folder, within); ok {
+				agents[name] = AgentFile{Path: filepath.Join(shownAs, within), Text: text}
+			}
+		}
+		return nil
+	})
+	return agents
+}
+
+func readRegular(folder fs.FS, name string) (string, bool) {
+	if info, err := fs.Stat(folder, name); err != nil || !info.Mode().IsRegular() {
+		return "", false
+	}
+	file, err := folder.Open(name)
+	if err != nil {
+		return "", false
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, source.MaxSize+1))
+	return string(content), err == nil
+}
+
+// refreshAgents reads the agents' files again, and reports whether any has changed.
+func (c *Catalog) refreshAgents() bool {
+	if c.options.AgentFolder == "" {
+		return false
+	}
+	agents := readAgents(os.DirFS(c.options.AgentFolder), c.options.AgentFolder)
+	if maps.Equal(agents, c.agents) {
+		return false
+	}
+	c.agents, c.agentProblems = agents, nil
+	for _, name := range slices.Sorted(maps.Keys(agents)) {
+		c.agentProblems = append(c.agentProblems, CheckAgent(agents[name], c.options.Home)...)
+	}
+	return true
+}
+
+// agentUse implements steps.AgentFiles, and remembers which files were opened.
+type agentUse struct {
+	available Agents
+	parsed    map[string]*source.File
+}
+
+func (u *agentUse) Names() []string { return slices.Sorted(maps.Keys(u.available)) }
+
+func (u *agentUse) Open(name string) (source.Node, bool) {
+	u.parsed[name] = source.Parse(u.available[name].Path, []byte(u.available[name].Text))
+	return u.parsed[name].Root()
+}
