@@ -76,7 +76,7 @@ func TestARouterWithADecisionModel(t *testing.T) {
 	if ballot := p.wait().Task.Model.Messages[0].Text; !strings.Contains(ballot, "A. billing: Invoices\nB. other: The rest\n") {
 		t.Errorf("got %s", ballot)
 	}
-	p.giveOdds(tokenOdds{"B": 0.3, " B": 0.1, "A\n": 0.1, "C": 0.2, "a": 0.1, "Bill": 0.1, "": 0.1}).wantOutput("a",
+	p.giveOdds(tokenOdds{"B": 0.3, "\tB": 0.1, "A\n": 0.1, "C": 0.2, "a": 0.1, "Bill": 0.1, "": 0.1}).wantOutput("a",
 		`{"branch": "other", "reason": "", "confidence": 0.8, "probabilities": {"billing": 0.2, "other": 0.8}, "engine": "decision", "fallback_reason": ""}`)
 
 	for _, c := range []struct {

@@ -29,6 +29,8 @@ type retrieve struct {
 	filters operand
 }
 
+var _ resumer = (*retrieve)(nil)
+
 func loadRetrieve(l *loader, fields source.Fields) action {
 	r := &retrieve{
 		collections: l.collections(fields.Require("collections"), 1),

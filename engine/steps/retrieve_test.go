@@ -106,7 +106,7 @@ func TestMistakesInASearch(t *testing.T) {
 			same(t, problems.String(), "")
 		}
 	}
-	problems := problemsAtHome(chain("kind: retrieve, collections: [handbook, handbok]"), engine.Home{Collections: []string{"handbook"}})
+	problems := problemsAtHome(chain("kind: retrieve, collections: [handbook, handbooks]"), engine.Home{Collections: []string{"handbook"}})
 	wantOneProblem(t, problems, `did you mean "handbook"`)
 	same(t, problems.HasErrors(), false)
 }

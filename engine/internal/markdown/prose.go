@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -84,8 +85,8 @@ func (b *blocks) isCode(line string) bool {
 func withoutCodeSpans(paragraph string) string {
 	runs := backticks.FindAllStringIndex(paragraph, -1)
 	closers, nextOfLength := make([]int, len(runs)), map[int]int{}
-	for i := len(runs) - 1; i >= 0; i-- {
-		length := runs[i][1] - runs[i][0]
+	for i, run := range slices.Backward(runs) {
+		length := run[1] - run[0]
 		closers[i], nextOfLength[length] = nextOfLength[length], i
 	}
 	var kept strings.Builder
