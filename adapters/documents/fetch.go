@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/net/html/charset"
+
 	"github.com/bobbin/bobbin/bot/collections"
 )
 
@@ -49,11 +51,16 @@ func Fetch(ctx context.Context, address string) (collections.Document, error) {
 		return collections.Document{}, explain(err)
 	}
 	defer response.Body.Close()
-	f, err := formatOfResponse(response)
+	kind, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	f, err := formatOfResponse(response, kind)
 	if err != nil {
 		return collections.Document{}, err
 	}
-	content, err := io.ReadAll(io.LimitReader(response.Body, collections.MaxSize+1))
+	var body io.Reader = response.Body
+	if stated, _ := charset.Lookup(parameters["charset"]); stated != nil && strings.HasPrefix(kind, "text/") {
+		body = stated.NewDecoder().Reader(body)
+	}
+	content, err := io.ReadAll(io.LimitReader(body, collections.MaxSize+1))
 	if err != nil {
 		return collections.Document{}, explain(err)
 	}
@@ -64,8 +71,7 @@ func Fetch(ctx context.Context, address string) (collections.Document, error) {
 	return f.read(content, title, PublicAddress(address))
 }
 
-func formatOfResponse(response *http.Response) (format, error) {
-	kind, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+func formatOfResponse(response *http.Response, kind string) (format, error) {
 	byName := formatOf(response.Request.URL.Path)
 	switch {
 	case response.StatusCode != http.StatusOK:

@@ -1,7 +1,6 @@
 package documents
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"strings"
@@ -17,9 +16,18 @@ import (
 const maxElements = 200_000
 
 func readHTML(content []byte) (collections.Document, error) {
+	text, err := decode(content)
+	if err != nil {
+		return collections.Document{}, err
+	}
+	// Left to parse a page itself, the library guesses its encoding, and often wrongly.
+	root, err := html.Parse(strings.NewReader(text))
+	if err != nil {
+		return collections.Document{}, fmt.Errorf("it cannot be read as HTML: %w", err)
+	}
 	parser := readability.NewParser()
 	parser.MaxElemsToParse = maxElements
-	article, err := parser.Parse(bytes.NewReader(content), nil)
+	article, err := parser.ParseAndMutate(root, nil)
 	if err != nil {
 		return collections.Document{}, fmt.Errorf("it cannot be read as HTML: %w", err)
 	}

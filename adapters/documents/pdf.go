@@ -3,7 +3,6 @@ package documents
 import (
 	"bytes"
 	"errors"
-	"math"
 	"strings"
 
 	"github.com/ledongthuc/pdf"
@@ -28,12 +27,13 @@ func readPDF(content []byte) (document collections.Document, err error) {
 		return document, errDamagedPDF
 	}
 	var text strings.Builder
+	fonts := map[string]*font{}
 	for number := range reader.NumPage() {
 		page := reader.Page(number + 1)
 		if page.V.IsNull() {
 			return document, errDamagedPDF
 		}
-		if writeGlyphs(&text, page.Content().Text); text.Len() > collections.MaxSize {
+		if writePage(&text, page, fonts); text.Len() > collections.MaxSize {
 			return document, collections.ErrTooLarge
 		}
 	}
@@ -43,34 +43,4 @@ func readPDF(content []byte) (document collections.Document, err error) {
 		return document, errors.New("it has no text; a scan needs text recognition first")
 	}
 	return collections.Document{Title: reader.Trailer().Key("Info").Key("Title").Text(), Plain: []string{plain}}, nil
-}
-
-// writeGlyphs writes a page. A PDF only places glyphs, so the gaps between them
-// say where words, lines and paragraphs end.
-func writeGlyphs(text *strings.Builder, glyphs []pdf.Text) {
-	var last pdf.Text
-	for _, glyph := range glyphs {
-		if glyph.S == "\n" || glyph.S == "\uFFFD" || glyph.S == "\x00" {
-			continue
-		}
-		size, drop := math.Abs(glyph.FontSize), math.Abs(glyph.Y-last.Y)
-		switch {
-		case last.S == "" || drop > 1.8*size:
-			text.WriteString("\n\n")
-		case drop > size/2:
-			text.WriteString("\n")
-		case last.S != " " && glyph.S != " " && isGap(last, glyph.X-last.X, size):
-			text.WriteString(" ")
-		}
-		text.WriteString(glyph.S)
-		last = glyph
-	}
-}
-
-// isGap reports whether a step from a glyph leaves room for a space. Some fonts give no widths.
-func isGap(from pdf.Text, step, size float64) bool {
-	if from.W == 0 {
-		return step > 1.1*size
-	}
-	return step-from.W > 0.15*size
 }

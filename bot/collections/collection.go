@@ -3,7 +3,6 @@ package collections
 import (
 	"context"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
 	"sync/atomic"
@@ -33,7 +32,6 @@ type collection struct {
 	files    map[string]*tracked
 	nextScan time.Time
 	revision string
-	shelved  map[string]string
 	// indexed is what the index holds, and nil when it must be asked.
 	indexed map[string]string
 	claim   claim
@@ -80,35 +78,27 @@ func (c *collection) update(ctx context.Context) error {
 }
 
 func (c *collection) sync(ctx context.Context) error {
-	changed := c.scan()
-	if c.Shared && (changed || c.claim.due()) {
-		c.indexed = nil
-	}
-	// The index is read before the shelf, so that a document which another replica has
-	// just indexed is never taken for one that is gone.
-	if c.indexed == nil {
-		versions, err := c.Index.Versions(ctx, c.name)
-		if err != nil {
-			return err
-		}
-		c.indexed, changed = map[string]string{}, true
-		maps.Copy(c.indexed, versions)
-	}
 	revision, err := c.Shelf.Revision(ctx, c.name)
 	if err != nil {
 		return err
 	}
-	if revision != c.revision {
-		shelved, err := c.Shelf.list(ctx, versionKey(c.name, ""))
-		if err != nil {
-			return err
-		}
-		c.shelved, c.revision, changed = shelved, revision, true
-	}
-	if !changed {
+	changed := c.scan() || revision != c.revision || c.Shared && c.claim.due()
+	if !changed && c.indexed != nil {
 		return nil
 	}
-	return c.reconcile(ctx)
+	// The index is read before the shelf and the claims, so that a document which another
+	// replica has just indexed is never taken for one that is gone.
+	if c.Shared || c.indexed == nil {
+		if c.indexed, err = c.Index.Versions(ctx, c.name); err != nil {
+			return err
+		}
+	}
+	shelved, err := c.Shelf.list(ctx, versionKey(c.name, ""))
+	if err != nil {
+		return err
+	}
+	c.revision = revision
+	return c.reconcile(ctx, shelved)
 }
 
 // scan looks at the folder, and reports whether any file has changed.

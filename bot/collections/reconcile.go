@@ -11,14 +11,14 @@ import (
 const batchSize = 1000
 
 // reconcile writes what the index lacks, and deletes what it should not have.
-func (c *collection) reconcile(ctx context.Context) error {
+func (c *collection) reconcile(ctx context.Context, shelved map[string]string) error {
 	wanted := c.fileVersions()
 	if c.Shared {
 		if err := c.share(ctx, wanted); err != nil {
 			return err
 		}
 	}
-	for id, version := range c.shelved {
+	for id, version := range shelved {
 		wanted[fromShelf+id] = edition + "-" + version
 	}
 	written, err := c.write(ctx, wanted)
