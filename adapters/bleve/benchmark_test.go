@@ -50,11 +50,11 @@ func (a author) passage() string {
 
 // question has three to seven words as common as those of the passages, among stopwords.
 func (a author) question() string {
-	question := "How do I"
+	words := []string{"How do I"}
 	for range 3 + a.IntN(5) {
-		question += " " + a.word() + " " + stopwords[a.IntN(len(stopwords))]
+		words = append(words, a.word(), stopwords[a.IntN(len(stopwords))])
 	}
-	return question + "?"
+	return strings.Join(words, " ") + "?"
 }
 
 func (a author) documents(count int) []collections.Indexed {
