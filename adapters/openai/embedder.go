@@ -76,11 +76,3 @@ func (x *exchange) embed(texts []string) ([][]float32, error) {
 	}
 	return vectors, nil
 }
-
-// nonEmpty stands a space in for no text, which the API refuses.
-func nonEmpty(text string) string {
-	if text == "" {
-		return " "
-	}
-	return text
-}

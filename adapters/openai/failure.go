@@ -67,6 +67,8 @@ func (x *exchange) classify(err error) *engine.Failure {
 	switch {
 	case errors.Is(err, sdk.ErrChatCompletionInvalidModel):
 		return providerFailure("the model is not a chat model")
+	case errors.Is(err, sdk.ErrReasoningToolsRequireResponses):
+		return providerFailure("the model cannot call tools through chat completions")
 	case !x.sent:
 		return providerFailure("the model's address or the reply's schema is malformed")
 	case x.body == nil:

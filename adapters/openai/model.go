@@ -1,4 +1,4 @@
-// Package openai calls chat models through OpenAI's chat completions API, on
+// Package openai calls chat and embedding models through OpenAI's API, on
 // any server that speaks it.
 package openai
 
@@ -29,7 +29,7 @@ const (
 type Options struct {
 	// Model is the server's name for the model.
 	Model string
-	// BaseURL is the address that /chat/completions is under. Empty means OpenAI's.
+	// BaseURL is the address that /chat/completions and /embeddings are under. Empty means OpenAI's.
 	BaseURL string
 	// APIKey is sent as a bearer token, unless it is empty.
 	APIKey string
@@ -56,15 +56,19 @@ func New(options Options) *Model {
 // which may be nil. If ctx ends, the error is ctx's. Any other error wraps an
 // *engine.Failure, and never holds the API key.
 func (m *Model) Complete(ctx context.Context, call engine.ModelCall, onText func(piece string)) (engine.Completion, error) {
+	request := m.request(call)
+	if call.Decide && sdk.NewReasoningValidator().Validate(request) != nil {
+		return engine.Completion{}, nil // a reasoning model tells no odds
+	}
 	x := m.begin(ctx)
 	defer x.close()
 
-	var r reply
+	r := reply{decides: call.Decide}
 	var err error
-	if call.Stream {
-		err = x.stream(m.request(call), &r, onText)
+	if call.Stream && !call.Decide {
+		err = x.stream(request, &r, onText)
 	} else {
-		err = x.fetch(m.request(call), &r)
+		err = x.fetch(request, &r)
 	}
 	if ctx.Err() != nil {
 		return engine.Completion{}, ctx.Err()
@@ -76,27 +80,6 @@ func (m *Model) Complete(ctx context.Context, call engine.ModelCall, onText func
 	return r.completion()
 }
 
-func (m *Model) request(call engine.ModelCall) sdk.ChatCompletionRequest {
-	request := sdk.ChatCompletionRequest{Model: m.options.Model}
-	for _, message := range call.Messages {
-		request.Messages = append(request.Messages, sdk.ChatCompletionMessage{
-			Role: string(message.Role),
-			// The SDK leaves empty content out, and the API requires it.
-			Content: cmp.Or(message.Text, " "),
-		})
-	}
-	if call.Stream {
-		request.StreamOptions = &sdk.StreamOptions{IncludeUsage: true}
-	}
-	if len(call.Schema) > 0 {
-		request.ResponseFormat = &sdk.ChatCompletionResponseFormat{
-			Type:       sdk.ChatCompletionResponseFormatTypeJSONSchema,
-			JSONSchema: &sdk.ChatCompletionResponseFormatJSONSchema{Name: "reply", Schema: call.Schema},
-		}
-	}
-	return request
-}
-
 func (x *exchange) fetch(request sdk.ChatCompletionRequest, r *reply) error {
 	response, err := x.sdk.CreateChatCompletion(x.ctx, request)
 	if err != nil {
@@ -106,8 +89,11 @@ func (x *exchange) fetch(request sdk.ChatCompletionRequest, r *reply) error {
 		return errors.New("the response has no choices")
 	}
 	choice := response.Choices[0]
-	r.usage = response.Usage
-	return r.add(choice.Message.Content, choice.Message.Refusal, choice.FinishReason)
+	r.usage, r.odds = response.Usage, odds(choice.LogProbs)
+	for i := range choice.Message.ToolCalls {
+		choice.Message.ToolCalls[i].Index = &i // each is whole, whatever index it bears
+	}
+	return r.add(choice.Message.Content, choice.Message.Refusal, choice.Message.ToolCalls, choice.FinishReason)
 }
 
 func (x *exchange) stream(request sdk.ChatCompletionRequest, r *reply, onText func(string)) error {
@@ -132,7 +118,7 @@ func (x *exchange) stream(request sdk.ChatCompletionRequest, r *reply, onText fu
 			r.usage = *chunk.Usage
 		}
 		for _, choice := range chunk.Choices {
-			if err := r.add(choice.Delta.Content, choice.Delta.Refusal, choice.FinishReason); err != nil {
+			if err := r.add(choice.Delta.Content, choice.Delta.Refusal, choice.Delta.ToolCalls, choice.FinishReason); err != nil {
 				return err
 			}
 			if choice.Delta.Content != "" && onText != nil {

@@ -93,7 +93,7 @@ func TestReplies(t *testing.T) {
 			server.Queue(test.reply)
 			var streamed strings.Builder
 			got, err := openai.New(options(server)).Complete(t.Context(), call, func(piece string) { streamed.WriteString(piece) })
-			if err != nil || got != test.want {
+			if err != nil || !cmp.Equal(got, test.want) {
 				t.Errorf("got %.80v, %v", got, err)
 			}
 			if call.Stream && streamed.String() != got.Text || !call.Stream && streamed.Len() > 0 {

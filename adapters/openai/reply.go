@@ -2,6 +2,7 @@ package openai
 
 import (
 	"cmp"
+	"math"
 	"strings"
 
 	sdk "github.com/sashabaranov/go-openai"
@@ -11,15 +12,24 @@ import (
 
 // reply gathers what a model says, whole or chunk by chunk.
 type reply struct {
+	// decides is set when only one token was asked for.
+	decides bool
 	text    strings.Builder
+	calls   calls
+	odds    map[string]float64
 	refused bool
 	finish  sdk.FinishReason
 	usage   sdk.Usage
 }
 
-// add fails once the text would pass engine.MaxOutput.
-func (r *reply) add(text, refusal string, finish sdk.FinishReason) error {
-	if r.text.Len()+len(text) > engine.MaxOutput {
+// add fails once the text and the calls would pass engine.MaxOutput.
+func (r *reply) add(text, refusal string, fragments []sdk.ToolCall, finish sdk.FinishReason) error {
+	for _, fragment := range fragments {
+		if err := r.calls.add(fragment); err != nil {
+			return err
+		}
+	}
+	if r.text.Len()+len(text)+r.calls.size > engine.MaxOutput {
 		return tooLong()
 	}
 	r.text.WriteString(text)
@@ -28,6 +38,19 @@ func (r *reply) add(text, refusal string, finish sdk.FinishReason) error {
 		r.finish = cmp.Or(finish, r.finish)
 	}
 	return nil
+}
+
+// odds returns the probabilities of the candidates for a reply's first token, or nil.
+func odds(told *sdk.LogProbs) map[string]float64 {
+	if told == nil || len(told.Content) == 0 || len(told.Content[0].TopLogProbs) == 0 {
+		return nil
+	}
+	probabilities := map[string]float64{}
+	for _, candidate := range told.Content[0].TopLogProbs {
+		// Distinct tokens may be spelt alike.
+		probabilities[candidate.Token] = min(probabilities[candidate.Token]+math.Exp(candidate.LogProb), 1)
+	}
+	return probabilities
 }
 
 func (r *reply) finished() bool { return r.finish != "" }
@@ -46,7 +69,9 @@ func (r *reply) completion() (engine.Completion, error) {
 	}
 	return engine.Completion{
 		Text:     r.text.String(),
-		CutShort: r.finish == sdk.FinishReasonLength,
+		CutShort: r.finish == sdk.FinishReasonLength && !r.decides,
+		Calls:    r.calls.whole(),
+		Odds:     r.odds,
 		Usage:    engine.Usage{InputTokens: r.usage.PromptTokens, OutputTokens: r.usage.CompletionTokens},
 	}, nil
 }

@@ -2,6 +2,8 @@ package work
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/bobbin/bobbin/engine"
 )
@@ -16,15 +18,30 @@ type Model interface {
 	Complete(ctx context.Context, call engine.ModelCall, onText func(piece string)) (engine.Completion, error)
 }
 
-// Unusable is a model that lacks a setting. Its text says what to set.
-type Unusable string
-
-// Complete always fails, in a way that is never retried.
-func (u Unusable) Complete(context.Context, engine.ModelCall, func(string)) (engine.Completion, error) {
-	return engine.Completion{}, &engine.Failure{Kind: engine.FailNoModel, Message: string(u)}
+func (s Services) complete(ctx context.Context, call engine.ModelCall, onText func(string)) (*engine.Completion, error) {
+	model := s.Models[call.Alias]
+	if model == nil {
+		return nil, missingModel(call.Alias)
+	}
+	targets, err := s.offerGranted(ctx, &call)
+	if err != nil {
+		return nil, err
+	}
+	completion, err := model.Complete(ctx, call, onText)
+	if err != nil {
+		return nil, err
+	}
+	completion.Calls = slices.Clone(completion.Calls)
+	for i := range completion.Calls {
+		completion.Calls[i].Target = targets[completion.Calls[i].Name]
+	}
+	return &completion, nil
 }
 
-// Embed always fails, as Complete does.
-func (u Unusable) Embed(context.Context, []string) ([][]float32, error) {
-	return nil, &engine.Failure{Kind: engine.FailNoModel, Message: string(u)}
+func missingModel(alias string) *engine.Failure {
+	message := fmt.Sprintf("the model %q is not configured; add it under models in bobbin.yaml", alias)
+	if alias == engine.DefaultModel {
+		message = "no model is configured; set BOBBIN_MODEL with OPENAI_API_KEY or OPENAI_BASE_URL, or add models.utility to bobbin.yaml"
+	}
+	return &engine.Failure{Kind: engine.FailNoModel, Message: message}
 }

@@ -12,3 +12,14 @@ type Searcher interface {
 	// wraps an *engine.Failure, as a Model's does.
 	Search(ctx context.Context, search engine.Search) ([]engine.Passage, error)
 }
+
+func (s Services) search(ctx context.Context, search engine.Search) (*engine.Found, error) {
+	if s.Searcher == nil || len(search.Collections) == 0 {
+		return &engine.Found{}, nil
+	}
+	passages, err := s.Searcher.Search(ctx, search)
+	if err != nil {
+		return nil, err
+	}
+	return &engine.Found{Passages: passages}, nil
+}

@@ -4,7 +4,6 @@ package work
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/bobbin/bobbin/engine"
 )
@@ -17,30 +16,35 @@ type Services struct {
 	Deciders []string
 	// Searcher may be nil, and then nothing is ever found.
 	Searcher Searcher
+	// Integrations are the configured servers of tools, by name.
+	Integrations map[string]Integration
 }
 
 // Do carries out a wait's task once, passing streamed text to onText. It always
 // returns the input that ends the wait. The error is the full cause of a failure,
 // and is only for the log.
 func (s Services) Do(ctx context.Context, wait *engine.Wait, onText func(piece string)) (engine.TaskDone, error) {
-	completion, err := s.complete(ctx, *wait.Task.Model, onText)
-	if err == nil {
-		return engine.TaskDone{Wait: wait.ID, Completion: &completion}, nil
+	done := engine.TaskDone{Wait: wait.ID}
+	var err error
+	switch task := wait.Task; {
+	case task.Search != nil:
+		if done.Found, err = s.search(ctx, *task.Search); err != nil {
+			done.Failure = failureOf(err, engine.FailProvider, "the search failed")
+		}
+	case task.Tool != nil:
+		done.ToolResult, done.Failure, err = s.callTool(ctx, *task.Tool)
+	default:
+		if done.Completion, err = s.complete(ctx, *task.Model, onText); err != nil {
+			done.Failure = failureOf(err, engine.FailProvider, "the model call failed")
+		}
 	}
-	failure, ok := errors.AsType[*engine.Failure](err)
-	if !ok {
-		failure = &engine.Failure{Kind: engine.FailProvider, Message: "the model call failed"}
-	}
-	return engine.TaskDone{Wait: wait.ID, Failure: failure}, err
+	return done, err
 }
 
-func (s Services) complete(ctx context.Context, call engine.ModelCall, onText func(string)) (engine.Completion, error) {
-	if model := s.Models[call.Alias]; model != nil {
-		return model.Complete(ctx, call, onText)
+// failureOf returns the failure that err wraps, or else the one described.
+func failureOf(err error, kind engine.FailureKind, message string) *engine.Failure {
+	if failure, ok := errors.AsType[*engine.Failure](err); ok {
+		return failure
 	}
-	message := fmt.Sprintf("the model %q is not configured; add it under models in bobbin.yaml", call.Alias)
-	if call.Alias == engine.DefaultModel {
-		message = "no model is configured; set BOBBIN_MODEL with OPENAI_API_KEY or OPENAI_BASE_URL, or add models.utility to bobbin.yaml"
-	}
-	return Unusable(message).Complete(ctx, call, onText)
+	return &engine.Failure{Kind: kind, Message: message}
 }

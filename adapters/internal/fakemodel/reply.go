@@ -18,10 +18,17 @@ type Reply struct {
 	Feed *Feed
 	// End is what happens after the text.
 	End Ending
-	// FinishReason is "stop" unless it is set.
+	// FinishReason is "stop", or "tool_calls" with Calls, or "length" for one token, unless it is set.
 	FinishReason string
 	// Refusal is what the model says when it refuses.
 	Refusal string
+	// Calls follow the text. A stream sends their arguments in interleaved fragments.
+	Calls []Call
+	// Odds maps first tokens to probabilities, and is sent if the request asks and
+	// does not stream. The likeliest is the Text, unless that is set.
+	Odds map[string]float64
+	// Vectors answer a request for embeddings. If nil, each text gets its Vector.
+	Vectors [][]float32
 
 	// Status, if set, makes the reply an error, with Text as its message.
 	Status int
@@ -63,6 +70,8 @@ func (r Reply) write(ctx context.Context, w http.ResponseWriter, request Request
 		r.End.interrupt(ctx, w)
 	case r.Status != 0:
 		(&apiError{r.Status, "scripted", cmp.Or(r.Text, http.StatusText(r.Status))}).write(w)
+	case request.Inputs != nil:
+		r.embed(w, request)
 	default:
 		r.complete(ctx, w, request)
 	}
@@ -70,6 +79,16 @@ func (r Reply) write(ctx context.Context, w http.ResponseWriter, request Request
 
 func (r Reply) complete(ctx context.Context, w http.ResponseWriter, request Request) {
 	out := &completion{w: w, request: request}
+	out.odds = rank(r.Odds, request.TopLogProbs)
+	if out.odds != nil {
+		r.Text = cmp.Or(r.Text, out.odds.Content[0].Token)
+	}
+	reason := "stop"
+	if len(r.Calls) > 0 {
+		reason = "tool_calls"
+	} else if request.MaxTokens == 1 {
+		reason = "length"
+	}
 	out.begin()
 	for word := range strings.SplitAfterSeq(r.Text, " ") {
 		out.say(word)
@@ -78,11 +97,12 @@ func (r Reply) complete(ctx context.Context, w http.ResponseWriter, request Requ
 		defer close(r.Feed.done)
 		r.End = r.Feed.play(ctx, out.say)
 	}
+	out.call(r.Calls)
 	if r.End == BreakOff && !request.Stream {
 		_, _ = io.WriteString(w, `{"choices":[`)
 	}
 	r.End.interrupt(ctx, w)
-	out.finish(cmp.Or(r.FinishReason, "stop"), r.Refusal)
+	out.finish(cmp.Or(r.FinishReason, reason), r.Refusal)
 }
 
 // interrupt returns only if e is Finish.

@@ -9,7 +9,6 @@ import (
 	"mime"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -23,12 +22,22 @@ type Request struct {
 	// Schema and Strict come from a response_format of type json_schema.
 	Schema json.RawMessage
 	Strict bool
+	Tools  []Tool
+	// MaxTokens and TopLogProbs are zero unless they were sent.
+	MaxTokens, TopLogProbs int
+	// Inputs are the texts of a request for embeddings, which has no Messages.
+	Inputs []string
 	// Refused says why the server refused the request, if it did.
 	Refused string
 }
 
 // Message is one message of a request.
-type Message struct{ Role, Text string }
+type Message struct {
+	Role, Text string
+	// Calls are an assistant's, and Answers is the id of the call that a tool's message answers.
+	Calls   []Call
+	Answers string
+}
 
 // LastText returns the text of the last message, if there is one.
 func (r Request) LastText() string {
@@ -40,12 +49,13 @@ func (r Request) LastText() string {
 
 // requestBody is the part of the API that the fake implements. Any other field is refused.
 type requestBody struct {
-	Model    string `json:"model"`
-	Messages []struct {
-		Role    string  `json:"role"`
-		Content *string `json:"content"`
-	} `json:"messages"`
-	Stream        bool `json:"stream"`
+	Model         string        `json:"model"`
+	Messages      []messageBody `json:"messages"`
+	Tools         []toolBody    `json:"tools"`
+	MaxTokens     int           `json:"max_tokens"`
+	LogProbs      bool          `json:"logprobs"`
+	TopLogProbs   int           `json:"top_logprobs"`
+	Stream        bool          `json:"stream"`
 	StreamOptions *struct {
 		IncludeUsage bool `json:"include_usage"`
 	} `json:"stream_options"`
@@ -65,12 +75,16 @@ type responseFormat struct {
 // readRequest returns as much of a request as could be read, and why it is refused, if it is.
 func readRequest(r *http.Request) (Request, *apiError) {
 	request := Request{Header: r.Header}
-	malformed := request.decode(r.Body)
+	decode, known := map[string]func(io.Reader) error{
+		"/v1/chat/completions": request.decodeChat, "/v1/embeddings": request.decodeEmbeddings,
+	}[r.URL.Path]
+	if r.Method != http.MethodPost || !known {
+		return request, &apiError{http.StatusNotFound, "unknown_url", fmt.Sprintf("there is no %s %s", r.Method, r.URL.Path)}
+	}
+	malformed := decode(r.Body)
 	key, bearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
 	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	switch {
-	case r.Method != http.MethodPost || r.URL.Path != "/v1/chat/completions":
-		return request, &apiError{http.StatusNotFound, "unknown_url", fmt.Sprintf("there is no %s %s", r.Method, r.URL.Path)}
 	case !bearer || key != APIKey:
 		// The key is echoed, as some servers do, so that a test can see it removed.
 		return request, &apiError{http.StatusUnauthorized, "invalid_api_key", "incorrect API key: " + key}
@@ -84,7 +98,7 @@ func readRequest(r *http.Request) (Request, *apiError) {
 	return request, nil
 }
 
-func (r *Request) decode(from io.Reader) error {
+func decodeStrictly[Body any](from io.Reader, body *Body) error {
 	// The body is read to its end, since only then does net/http notice a client leaving.
 	raw, err := io.ReadAll(from)
 	if err != nil {
@@ -93,23 +107,22 @@ func (r *Request) decode(from io.Reader) error {
 	if !json.Valid(raw) {
 		return errors.New("the body is not JSON")
 	}
-	var body requestBody
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&body); err != nil {
+	return decoder.Decode(body)
+}
+
+func (r *Request) decodeChat(from io.Reader) error {
+	var body requestBody
+	if err := decodeStrictly(from, &body); err != nil {
 		return err
 	}
 
 	r.Model, r.Stream = body.Model, body.Stream
 	r.IncludeUsage = body.StreamOptions != nil && body.StreamOptions.IncludeUsage
-	for i, message := range body.Messages {
-		if !slices.Contains([]string{"system", "developer", "user", "assistant"}, message.Role) {
-			return fmt.Errorf("messages[%d].role cannot be %q", i, message.Role)
-		}
-		if message.Content == nil {
-			return fmt.Errorf("messages[%d].content is required", i)
-		}
-		r.Messages = append(r.Messages, Message{message.Role, *message.Content})
+	r.MaxTokens, r.TopLogProbs = body.MaxTokens, body.TopLogProbs
+	if err := errors.Join(r.decodeMessages(body.Messages), r.decodeTools(body.Tools)); err != nil {
+		return err
 	}
 	switch {
 	case body.Model == "":
@@ -118,11 +131,17 @@ func (r *Request) decode(from io.Reader) error {
 		return errors.New("messages cannot be empty")
 	case body.StreamOptions != nil && !body.Stream:
 		return errors.New("stream_options requires stream")
+	case body.MaxTokens < 0:
+		return errors.New("max_tokens cannot be negative")
+	case body.TopLogProbs < 0 || body.TopLogProbs > 20:
+		return errors.New("top_logprobs must be from 0 to 20")
+	case body.TopLogProbs > 0 && !body.LogProbs:
+		return errors.New("top_logprobs requires logprobs")
 	}
 	return r.decodeFormat(body.ResponseFormat)
 }
 
-var schemaName = regexp.MustCompile(`^[\w-]{1,64}$`)
+var validName = regexp.MustCompile(`^[\w-]{1,64}$`)
 
 func (r *Request) decodeFormat(format *responseFormat) error {
 	switch {
@@ -130,8 +149,8 @@ func (r *Request) decodeFormat(format *responseFormat) error {
 		return nil
 	case format.Type != "json_schema" || format.JSONSchema == nil:
 		return errors.New("response_format must be text, or json_schema with its json_schema")
-	case !schemaName.MatchString(format.JSONSchema.Name):
-		return fmt.Errorf("response_format.json_schema.name must match %s", schemaName)
+	case !validName.MatchString(format.JSONSchema.Name):
+		return fmt.Errorf("response_format.json_schema.name must match %s", validName)
 	case !bytes.HasPrefix(format.JSONSchema.Schema, []byte("{")):
 		return errors.New("response_format.json_schema.schema must be an object")
 	}

@@ -1,5 +1,5 @@
-// Package fakemodel is a scriptable chat completions server for tests. It
-// listens on loopback, and refuses what OpenAI's API would refuse.
+// Package fakemodel is a scriptable server of chat completions and embeddings, for
+// tests. It listens on loopback, and refuses what OpenAI's API would refuse.
 package fakemodel
 
 import (
@@ -31,20 +31,21 @@ type Server struct {
 	t           testing.TB
 	connections atomic.Int64
 
-	mu       sync.Mutex
-	queue    []Reply
-	handle   func(Request) Reply
-	requests []Request
+	mu         sync.Mutex
+	queue      []Reply
+	handle     func(Request) Reply
+	embeddings func(Request) Reply
+	requests   []Request
 	// seen is how many requests Next has returned.
 	seen int
 	// arrived is closed and replaced at each request.
 	arrived chan struct{}
 }
 
-// Start runs a server until the test ends. A valid request for which no reply
-// is scripted fails the test.
+// Start runs a server until the test ends. A valid request for a completion
+// fails the test if no reply is scripted.
 func Start(t testing.TB) *Server {
-	s := &Server{t: t, arrived: make(chan struct{})}
+	s := &Server{t: t, arrived: make(chan struct{}), embeddings: func(Request) Reply { return Reply{} }}
 	ctx, stop := context.WithCancel(context.Background())
 	server := httptest.NewUnstartedServer(http.HandlerFunc(s.serve))
 	server.Config.BaseContext = func(net.Listener) context.Context { return ctx }
@@ -81,6 +82,14 @@ func (s *Server) Handle(handle func(Request) Reply) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.handle = handle
+}
+
+// HandleEmbeddings sets what answers requests for embeddings, which the queue and
+// Handle never do. Until then, each text gets its Vector.
+func (s *Server) HandleEmbeddings(handle func(Request) Reply) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.embeddings = handle
 }
 
 // Requests returns every request so far, in order, refused ones included.
@@ -138,6 +147,8 @@ func (s *Server) record(request Request) func(Request) Reply {
 	switch {
 	case request.Refused != "":
 		return nil
+	case request.Inputs != nil:
+		return s.embeddings
 	case len(s.queue) > 0:
 		reply := s.queue[0]
 		s.queue = s.queue[1:]

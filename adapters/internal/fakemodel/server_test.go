@@ -60,6 +60,37 @@ func TestRefusesMalformedRequests(t *testing.T) {
 	}
 }
 
+func TestRefusesMalformedUseOfTools(t *testing.T) {
+	const (
+		tool   = `{"type":"function","function":{"name":"f","parameters":{"type":"object"}}}`
+		call   = `{"role":"assistant","tool_calls":[{"id":"a","type":"function","function":{"name":"f","arguments":"{}"}}]}`
+		answer = `{"role":"tool","tool_call_id":"a","content":"ok"}`
+	)
+	tools := func(list ...string) string { return valid + `,"tools":[` + strings.Join(list, ",") + "]" }
+	messages := func(list ...string) string {
+		return `"model":"fake-model","messages":[` + strings.Join(list, ",") + "]"
+	}
+	s := Start(t)
+	for fields, want := range map[string]string{
+		tools():           "from 1 to 128",
+		tools(tool, tool): "is taken",
+		tools(strings.Replace(tool, `"f"`, `"a.b"`, 1)):     "must match",
+		tools(strings.Replace(tool, "object", "string", 1)): "of type object",
+		messages(answer):               "answers no open tool call",
+		messages(call, answer, answer): "answers no open tool call",
+		messages(call):                 "no tool message answers",
+		messages(call, `{"role":"user","content":"Hi"}`, answer): "no tool message answers",
+		messages(strings.Replace(call, `"f"`, `""`, 1), answer):  "must match",
+		valid + `,"top_logprobs":5`:                              "requires logprobs",
+		valid + `,"logprobs":true,"top_logprobs":21`:             "from 0 to 20",
+	} {
+		status, _ := post(t, s, fields)
+		if got := s.Next().Refused; status != http.StatusBadRequest || !strings.Contains(got, want) {
+			t.Errorf("%s: got %d %q, want 400 %q", fields, status, got, want)
+		}
+	}
+}
+
 func TestQueueComesBeforeHandler(t *testing.T) {
 	s := Start(t)
 	s.Handle(func(r Request) Reply { return Reply{Text: "echo " + r.LastText()} })

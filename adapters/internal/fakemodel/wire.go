@@ -19,16 +19,18 @@ type response struct {
 }
 
 type choice struct {
-	Index        int      `json:"index"`
-	Message      *message `json:"message,omitempty"`
-	Delta        *message `json:"delta,omitempty"`
-	FinishReason *string  `json:"finish_reason"`
+	Index        int       `json:"index"`
+	Message      *message  `json:"message,omitempty"`
+	Delta        *message  `json:"delta,omitempty"`
+	LogProbs     *logProbs `json:"logprobs,omitempty"`
+	FinishReason *string   `json:"finish_reason"`
 }
 
 type message struct {
-	Role    string  `json:"role,omitempty"`
-	Content *string `json:"content,omitempty"`
-	Refusal string  `json:"refusal,omitempty"`
+	Role      string     `json:"role,omitempty"`
+	Content   *string    `json:"content,omitempty"`
+	Refusal   string     `json:"refusal,omitempty"`
+	ToolCalls []callBody `json:"tool_calls,omitempty"`
 }
 
 type usage struct {
@@ -43,6 +45,8 @@ type completion struct {
 	w       http.ResponseWriter
 	request Request
 	text    strings.Builder
+	calls   []callBody
+	odds    *logProbs
 }
 
 func (c *completion) begin() {
@@ -63,8 +67,11 @@ func (c *completion) say(piece string) {
 
 func (c *completion) finish(reason, refusal string) {
 	if !c.request.Stream {
-		whole := &message{Role: "assistant", Content: new(c.text.String()), Refusal: refusal}
-		_, _ = c.w.Write(encode("chat.completion", c.usage(), choice{Message: whole, FinishReason: &reason}))
+		whole := &message{Role: "assistant", Content: new(c.text.String()), Refusal: refusal, ToolCalls: c.calls}
+		if c.text.Len() == 0 && len(c.calls) > 0 {
+			whole.Content = nil
+		}
+		_, _ = c.w.Write(encode("chat.completion", c.usage(), choice{Message: whole, LogProbs: c.odds, FinishReason: &reason}))
 		return
 	}
 	if refusal != "" {

@@ -1,0 +1,120 @@
+package openai_test
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/bobbin/bobbin/adapters/internal/fakemodel"
+	"github.com/bobbin/bobbin/adapters/openai"
+	"github.com/bobbin/bobbin/engine"
+)
+
+func complete(t *testing.T, server *fakemodel.Server, call engine.ModelCall, reply fakemodel.Reply) engine.Completion {
+	t.Helper()
+	server.Queue(reply)
+	completion, err := openai.New(options(server)).Complete(t.Context(), call, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return completion
+}
+
+func TestToolsAndEarlierCallsAreSent(t *testing.T) {
+	bothWays(t, "mended", func(t *testing.T, server *fakemodel.Server, call engine.ModelCall) {
+		schema := json.RawMessage(`{"type":"object","required":["q"]}`)
+		call.Tools = []engine.Tool{{Name: "find", Description: "Finds.", Parameters: schema}, {Name: "bare"}}
+		call.Messages = []engine.Message{
+			{Role: engine.RoleUser, Text: "Hi", Speaker: "Ana"},
+			{Role: engine.RoleAssistant, Calls: []engine.ToolCall{{ID: "a", Name: "find", Arguments: `{"q":1}`}, {ID: "b", Name: "made.up", Arguments: `{"q`}}},
+			{Role: engine.RoleTool, Answers: "a"},
+			{Role: engine.RoleTool, Answers: "b", Text: "No such tool"},
+		}
+		complete(t, server, call, fakemodel.Reply{})
+		want := fakemodel.Request{
+			Tools: []fakemodel.Tool{
+				{Name: "find", Description: "Finds.", Parameters: schema},
+				{Name: "bare", Parameters: json.RawMessage(`{"type":"object","properties":{}}`)},
+			},
+			Messages: []fakemodel.Message{
+				{Role: "user", Text: "Hi"},
+				{Role: "assistant", Calls: []fakemodel.Call{{ID: "a", Name: "find", Arguments: `{"q":1}`}, {ID: "b", Name: "made_up", Arguments: "{}"}}},
+				{Role: "tool", Answers: "a", Text: " "},
+				{Role: "tool", Answers: "b", Text: "No such tool"},
+			},
+		}
+		got := server.Next()
+		if diff := cmp.Diff(want, fakemodel.Request{Tools: got.Tools, Messages: got.Messages}); diff != "" {
+			t.Errorf("(-want +got):\n%s", diff)
+		}
+	})
+}
+
+func TestToolCallsAreRead(t *testing.T) {
+	bothWays(t, "with ids repaired", func(t *testing.T, server *fakemodel.Server, call engine.ModelCall) {
+		got := complete(t, server, call, fakemodel.Reply{Text: "Let me see.", Calls: []fakemodel.Call{
+			{ID: "a", Name: "find", Arguments: `{"q":"🎉"}`}, {ID: "a", Name: "find"}, {ID: fakemodel.NoID, Name: "open"},
+		}})
+		want := []engine.ToolCall{{Name: "find", Arguments: `{"q":"🎉"}`}, {Name: "find", Arguments: "{}"}, {Name: "open", Arguments: "{}"}}
+		if diff := cmp.Diff(want, got.Calls, cmpopts.IgnoreFields(engine.ToolCall{}, "ID")); diff != "" || got.Text != "Let me see." {
+			t.Fatalf("got %q and (-want +got):\n%s", got.Text, diff)
+		}
+		ids := map[string]bool{"": true, got.Calls[0].ID: true, got.Calls[1].ID: true, got.Calls[2].ID: true}
+		if got.Calls[0].ID != "a" || len(ids) != 4 {
+			t.Errorf("got %+v", got.Calls)
+		}
+	})
+	for want, calls := range map[string][]fakemodel.Call{
+		"the model's reply is over 256 KiB":       {{Name: "find", Arguments: strings.Repeat("x", engine.MaxOutput)}},
+		"the model called over 128 tools at once": slices.Repeat([]fakemodel.Call{{Name: "find"}}, 129),
+	} {
+		bothWays(t, want, func(t *testing.T, server *fakemodel.Server, call engine.ModelCall) {
+			server.Queue(fakemodel.Reply{Calls: calls})
+			_, err := openai.New(options(server)).Complete(t.Context(), call, nil)
+			wantFailure(t, err, engine.Failure{Kind: engine.FailInvalid, Message: want})
+		})
+	}
+}
+
+func TestFragmentsWithoutAUsefulIndex(t *testing.T) {
+	want := []engine.ToolCall{{ID: "a", Name: "f", Arguments: "{}"}, {ID: "b", Name: "f", Arguments: "[]"}}
+	for name, index := range map[string]string{"none": "", "always zero": `"index":0,`} {
+		var stream strings.Builder
+		for _, fragment := range []string{
+			`"id":"a","function":{"name":"f","arguments":"{"}`, `"function":{"arguments":"}"}`,
+			`"id":"b","function":{"name":"f","arguments":"["}`, `"id":"b","function":{"name":"f","arguments":"]"}`,
+		} {
+			stream.WriteString(`data: {"choices":[{"delta":{"tool_calls":[{` + index + fragment + "}]}}]}\n\n")
+		}
+		stream.WriteString(`data: {"choices":[{"delta":{},"finish_reason":"stop"}]}` + "\n\n")
+		if diff := cmp.Diff(want, complete(t, fakemodel.Start(t), hello(true), fakemodel.Reply{Raw: stream.String()}).Calls); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+	}
+}
+
+func TestDecide(t *testing.T) {
+	for name, odds := range map[string]map[string]float64{"odds": {"A": 0.75, " B": 0.25, "C": 0}, "none": nil} {
+		bothWays(t, name, func(t *testing.T, server *fakemodel.Server, call engine.ModelCall) {
+			call.Decide = true
+			got := complete(t, server, call, fakemodel.Reply{Text: "A", Odds: odds})
+			if got.Text != "A" || got.CutShort || !cmp.Equal(odds, got.Odds, cmpopts.EquateApprox(0, 1e-9)) {
+				t.Errorf("got %+v", got)
+			}
+			if sent := server.Next(); sent.MaxTokens != 1 || sent.TopLogProbs != 20 || sent.Stream {
+				t.Errorf("sent %+v", sent)
+			}
+		})
+	}
+	bothWays(t, "reasoning model", func(t *testing.T, server *fakemodel.Server, call engine.ModelCall) {
+		call.Decide = true
+		got, err := openai.New(openai.Options{Model: "o3-mini", BaseURL: server.URL}).Complete(t.Context(), call, nil)
+		if err != nil || len(got.Odds) > 0 {
+			t.Errorf("got %+v, %v", got, err)
+		}
+	})
+}

@@ -1,0 +1,79 @@
+package work
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+// The limits that models' servers set.
+const (
+	maxTools    = 128
+	maxToolName = 64
+)
+
+var unfitForName = regexp.MustCompile(`[^\w-]`)
+
+// offerGranted turns a call's grants into tools, after those that it has. It returns
+// what each added name stands for.
+func (s Services) offerGranted(ctx context.Context, call *engine.ModelCall) (map[string]engine.Grant, error) {
+	targets, offered := map[string]engine.Grant{}, map[engine.Grant]bool{}
+	call.Tools = slices.Clip(call.Tools)
+	for _, grant := range call.Grants {
+		tools, err := s.granted(ctx, grant)
+		if err != nil {
+			return nil, err
+		}
+		for _, tool := range tools {
+			target := engine.Grant{Integration: grant.Integration, Tool: tool.Name}
+			if offered[target] {
+				continue
+			}
+			if len(call.Tools) >= maxTools {
+				return nil, &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf(
+					"a model can be offered at most %d tools; name only those of %q that are needed", maxTools, grant.Integration)}
+			}
+			tool.Name = freeName(target, call.Tools)
+			call.Tools = append(call.Tools, tool)
+			targets[tool.Name], offered[target] = target, true
+		}
+	}
+	call.Grants = nil
+	return targets, nil
+}
+
+// granted lists the tools that a grant names.
+func (s Services) granted(ctx context.Context, grant engine.Grant) ([]engine.Tool, error) {
+	tools, err := s.integration(grant.Integration).Tools(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if grant.Tool == "" {
+		return tools, nil
+	}
+	var names []string
+	for _, tool := range tools {
+		if tool.Name == grant.Tool {
+			return []engine.Tool{tool}, nil
+		}
+		names = append(names, tool.Name)
+	}
+	failure := &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf("the integration %q has no tool %q", grant.Integration, grant.Tool)}
+	return nil, fmt.Errorf("%w: %s", failure, source.Unknown("tool", grant.Tool, names))
+}
+
+// freeName is INTEGRATION_TOOL, made valid, and numbered if it is taken.
+func freeName(target engine.Grant, taken []engine.Tool) string {
+	stem := unfitForName.ReplaceAllString(target.Integration+"_"+target.Tool, "_")
+	for number, suffix := 2, ""; ; number, suffix = number+1, "_"+strconv.Itoa(number) {
+		name := stem[:min(len(stem), maxToolName-len(suffix))] + suffix
+		if !slices.ContainsFunc(taken, func(tool engine.Tool) bool { return tool.Name == name }) {
+			return name
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package work
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+// Integration is a server of tools. Its errors wrap an *engine.Failure, as a Model's do.
+type Integration interface {
+	// Tools lists the tools under the server's own names, which may hold any text.
+	// It is asked before each model call, so it may answer from a brief cache. The
+	// caller does not change the list.
+	Tools(ctx context.Context) ([]engine.Tool, error)
+	// Call runs a tool at most once, with a JSON object for its arguments. The text
+	// of the result may have any length. A failure of any kind but FailInterrupted
+	// means that the tool did not run.
+	Call(ctx context.Context, tool string, arguments json.RawMessage) (engine.ToolResult, error)
+}
+
+func (s Services) integration(name string) Integration {
+	if integration := s.Integrations[name]; integration != nil {
+		return integration
+	}
+	return Unusable(fmt.Sprintf("the integration %q is not configured; add it under integrations in bobbin.yaml", name))
+}
+
+// callTool returns a failure only if the tool may have run. The error is for the log.
+func (s Services) callTool(ctx context.Context, call engine.ToolCall) (*engine.ToolResult, *engine.Failure, error) {
+	arguments := json.RawMessage(cmp.Or(strings.TrimSpace(call.Arguments), "{}"))
+	if arguments[0] != '{' || !json.Valid(arguments) {
+		return notRun("its arguments must be one JSON object"), nil, nil
+	}
+	result, err := s.integration(call.Target.Integration).Call(ctx, call.Target.Tool, arguments)
+	if err == nil {
+		result.Text = cut(result.Text)
+		return &result, nil, nil
+	}
+	failure := failureOf(err, engine.FailInterrupted, fmt.Sprintf("the call of the tool %q was cut off, and may or may not have run", call.Target.Tool))
+	if failure.Kind == engine.FailInterrupted {
+		return nil, failure, err
+	}
+	return notRun(failure.Message), nil, err
+}
+
+func notRun(why string) *engine.ToolResult {
+	return &engine.ToolResult{Text: "The tool was not run: " + why + ".", IsError: true}
+}
+
+// cut fits a result into engine.MaxToolResult, and says so if that loses some.
+func cut(text string) string {
+	if len(text) <= engine.MaxToolResult {
+		return text
+	}
+	note := fmt.Sprintf("\n[The result is cut off here. It had %d bytes.]", len(text))
+	return strings.ToValidUTF8(text[:engine.MaxToolResult-len(note)], "") + note
+}
