@@ -38,14 +38,14 @@ func loadIntegration(node source.Node) Integration {
 	command, env, address, token := fields.Get("command"), fields.Get("env"), fields.Get("url"), fields.Get("token_env")
 	integration := Integration{
 		URL:           address.Word(),
-		TokenVariable: variable(token, "token"),
+		TokenVariable: sharedVariable(token, "token"),
 		Timeout:       fields.Get("timeout").Duration(time.Second, 10*time.Minute, 0),
 	}
 	for _, word := range command.List() {
 		integration.Command = append(integration.Command, word.Text())
 	}
 	for _, name := range env.Words() {
-		integration.Variables = append(integration.Variables, variable(name, "value"))
+		integration.Variables = append(integration.Variables, sharedVariable(name, "value"))
 	}
 	switch {
 	case !clean():

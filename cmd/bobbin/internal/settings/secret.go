@@ -20,6 +20,21 @@ func variable(node source.Node, secret string) string {
 	return name
 }
 
+// ownSecrets are the variables that hold the bot's own credentials.
+var ownSecrets = []string{
+	"SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET", "DISCORD_BOT_TOKEN",
+	"BOBBIN_API_KEY", "OPENAI_API_KEY", "REDIS_URL", "SMTP_URL", "WEAVIATE_API_KEY",
+}
+
+// sharedVariable reads the name of a variable whose value another program is given.
+func sharedVariable(node source.Node, secret string) string {
+	name := variable(node, secret)
+	if slices.Contains(ownSecrets, strings.ToUpper(name)) {
+		node.Errorf("%s is the bot's own secret, and is never passed on; give the integration a variable of its own", name)
+	}
+	return name
+}
+
 var (
 	// secretSetting finds a setting under which someone may have pasted a secret.
 	secretSetting = regexp.MustCompile(`(?i)((?:key|token|secret|password)\w*["']?(?:: *|=))([^\s,}]+)`)

@@ -10,6 +10,9 @@ func TestKeyThatWasPastedIntoTheSettingsIsNotPrinted(t *testing.T) {
 		"models:\n  utility:\n    model: small\n    api_key_env: sk-secret\n",
 		"models:\n  utility: {model: small, api_key_env: sk-secret}\n",
 		"models:\n  utility:\n    model: small\n    api_key: sk-secret\n",
+		"integrations: {a: {url: 'http://x', token_env: sk-secret}}",
+		"integrations: {a: {command: [x], env: [SHOP_KEY=sk-secret]}}",
+		"integrations: {a: {command: [x], env: {SHOP_KEY: sk-secret}}}",
 	} {
 		if problems := load(content).Problems(); !problems.HasErrors() || strings.Contains(problems.String(), "sk-secret") {
 			t.Errorf("want an error without the key, got:\n%v", problems)

@@ -31,6 +31,15 @@ roles:
 models:
   utility: {model: small, api_key_env: TEAM_KEY, price: {input: 1, output: 2.5}}
   local: {model: "3.10", base_url: "http://127.0.0.1:11434/v1", timeout: 30s}
+  decision: {model: tiny}
+  judge: {model: tiny, kind: decision}
+  embedding: {model: vectors}
+collections:
+  salaries: {readers: {roles: [finance], members: Cy@Example.com, channels: [C0PAY]}, channels: [C0HR], top_n: 5}
+  handbook:
+integrations:
+  shop: {command: [python3, shop.py, --port, 007], env: [SHOP_KEY], timeout: 5s}
+  desk: {url: "https://desk.example.com/mcp", token_env: DESK_TOKEN}
 `
 
 func load(content string) *settings.Settings {
@@ -52,8 +61,21 @@ func TestEverySettingIsRead(t *testing.T) {
 			Groups: map[string][]people.Group{"legal": {{Platform: "slack", ID: "S0LEGAL"}, {Platform: "discord", ID: "42"}}},
 		},
 		Models: map[string]settings.Model{
-			"utility": {Kind: settings.Chat, Name: "small", KeyVariable: "TEAM_KEY"},
-			"local":   {Kind: settings.Chat, Name: "3.10", BaseURL: "http://127.0.0.1:11434/v1", Timeout: 30 * time.Second},
+			"utility":   {Kind: settings.Chat, Name: "small", KeyVariable: "TEAM_KEY"},
+			"local":     {Kind: settings.Chat, Name: "3.10", BaseURL: "http://127.0.0.1:11434/v1", Timeout: 30 * time.Second},
+			"decision":  {Kind: settings.Decision, Name: "tiny"},
+			"judge":     {Kind: settings.Decision, Name: "tiny"},
+			"embedding": {Kind: settings.Embedding, Name: "vectors"},
+		},
+		Collections: map[string]settings.Collection{
+			"handbook": {},
+			"salaries": {TopN: 5, Restricted: true, Readers: engine.Access{
+				Audience: engine.Audience{Roles: []string{"finance"}, Members: []string{"cy@example.com"}}, Channels: []string{"C0PAY", "C0HR"},
+			}},
+		},
+		Integrations: map[string]settings.Integration{
+			"shop": {Command: []string{"python3", "shop.py", "--port", "007"}, Variables: []string{"SHOP_KEY"}, Timeout: 5 * time.Second},
+			"desk": {URL: "https://desk.example.com/mcp", TokenVariable: "DESK_TOKEN"},
 		},
 	}
 	for name, content := range map[string]string{"clean": full, "from Windows": "\uFEFF" + strings.ReplaceAll(full, "\n", "\r\n")} {
@@ -75,10 +97,13 @@ func TestEmptySettingsAreFine(t *testing.T) {
 	}
 }
 
-func TestHomeListsTheRolesAndModelsThatWorkflowsMayName(t *testing.T) {
+func TestHomeListsWhatWorkflowsMayName(t *testing.T) {
 	for content, want := range map[string]*engine.Home{
-		"":   {Roles: []string{"admin", "editor", "viewer"}, Models: []string{"utility"}},
-		full: {Roles: []string{"admin", "editor", "finance", "legal", "viewer"}, Models: []string{"local", "utility"}},
+		"": {Roles: []string{"admin", "editor", "viewer"}, Models: []string{"utility"}},
+		full: {
+			Roles: []string{"admin", "editor", "finance", "legal", "viewer"}, Models: []string{"local", "utility"},
+			Deciders: []string{"decision", "judge"}, Collections: []string{"handbook", "salaries"}, Integrations: []string{"desk", "shop"},
+		},
 	} {
 		if diff := cmp.Diff(want, load(content).Home()); diff != "" {
 			t.Errorf("(-want +got):\n%s", diff)
@@ -107,6 +132,24 @@ func TestMistakeIsOneErrorAtItsPlace(t *testing.T) {
 		{"models: {local: {model: m, timeout: 1h}}", "1:37", "10m"},
 		{"models: {local: {model: m, price: {input: -1}}}", "1:43", `"input"`},
 		{"models: {local: {model: m, api_key_env: sk-123}}", "1:41", "never the key itself"},
+		{"models: {a: {model: m, kind: embeding}}", "1:30", `did you mean "embedding"?`},
+		{"models: {utility: {model: m, kind: decision}}", "1:36", "must be a chat model"},
+		{"models: {embedding: {model: m}, b: {model: m, kind: embedding}}", "1:33", "only one embedding model"},
+		{"collections: {a: {readers: }}", "1:19", "names nobody"},
+		{"collections: {a: {readers: {roles: []}}}", "1:19", "names nobody"},
+		{"collections: {a: {readers: {channels: [C1]}}}", "1:19", "names nobody"},
+		{"collections: {a: {readers: {roles: [admn]}}}", "1:37", `did you mean "admin"?`},
+		{"collections: {a: {channels: [C1]}}", "1:19", `needs "readers"`},
+		{"collections: {a: {top_n: 51}}", "1:26", "50"},
+		{"integrations: {a.b: {command: [x]}}", "1:16", "without a dot"},
+		{"integrations: {a: {}}", "1:16", `either "command" or "url"`},
+		{"integrations: {a: {command: [x], url: 'http://x'}}", "1:16", `either "command" or "url"`},
+		{"integrations: {a: {command: []}}", "1:29", "start with a program"},
+		{"integrations: {a: {command: npx server}}", "1:29", "list"},
+		{"integrations: {a: {url: x}}", "1:25", "an address such as"},
+		{"integrations: {a: {command: [x], token_env: T}}", "1:34", `goes with "url"`},
+		{"integrations: {a: {url: 'http://x', env: [T]}}", "1:37", `goes with "command"`},
+		{"integrations: {a: {command: [x], env: [SLACK_BOT_TOKEN]}}", "1:40", "the bot's own secret"},
 	} {
 		problems := load(test.content).Problems()
 		if len(problems) != 1 || !problems.HasErrors() ||

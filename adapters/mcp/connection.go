@@ -1,0 +1,89 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+var client = sdk.NewClient(&sdk.Implementation{Name: "bobbin", Version: "1"}, &sdk.ClientOptions{
+	// Bobbin offers a server nothing, and never repeats a call at its request.
+	Capabilities:   &sdk.ClientCapabilities{},
+	MultiRoundTrip: &sdk.MultiRoundTripOptions{Disabled: true},
+})
+
+// connection is one session with a server.
+type connection struct {
+	session *sdk.ClientSession
+	// inUse ends with retire. The session then closes, once its calls have ended.
+	inUse   context.Context
+	retire  context.CancelFunc
+	listing atomic.Pointer[listing]
+}
+
+// connection returns the connection in use, and opens one if there is none.
+func (s *Server) connection(ctx context.Context) (*connection, error) {
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if err := cmp.Or(s.life.Err(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	if s.current != nil && s.current.inUse.Err() == nil {
+		return s.current, nil
+	}
+	var err error
+	if s.options.URL != "" {
+		s.current, err = s.dial(ctx)
+	} else {
+		s.current, err = s.launch(ctx)
+	}
+	return s.current, err
+}
+
+func (s *Server) dial(ctx context.Context) (*connection, error) {
+	transport := &sdk.StreamableClientTransport{Endpoint: s.options.URL, HTTPClient: s.client, DisableStandaloneSSE: true}
+	session, err := client.Connect(ctx, transport, nil)
+	if err != nil {
+		return nil, err
+	}
+	return s.supervise(session, func() {}), nil
+}
+
+func (s *Server) launch(ctx context.Context) (*connection, error) {
+	p := newProcess(s.patience, s.options)
+	session, err := client.Connect(ctx, &sdk.CommandTransport{Command: p.command, TerminateDuration: exitWait}, nil)
+	if err != nil {
+		p.kill()
+		if words := s.redact(p.stderr.String()); words != "" {
+			err = fmt.Errorf("%w; it wrote: %s", err, words[max(0, len(words)-maxDetail/2):])
+		}
+		return nil, err
+	}
+	return s.supervise(session, p.kill), nil
+}
+
+// supervise closes a session when it is retired or breaks, and then kills what is left.
+func (s *Server) supervise(session *sdk.ClientSession, kill func()) *connection {
+	c := &connection{session: session}
+	c.inUse, c.retire = context.WithCancel(s.life)
+	s.running.Go(func() {
+		_ = session.Wait() // a call that this cuts off reports the cause
+		c.retire()
+	})
+	s.running.Go(func() {
+		<-c.inUse.Done()
+		defer kill()
+		// Closing waits for writes, which a process that has stopped reading never takes.
+		defer time.AfterFunc(s.options.Timeout+exitWait, kill).Stop()
+		session.Close()
+	})
+	return c
+}

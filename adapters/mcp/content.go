@@ -1,0 +1,48 @@
+package mcp
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// parameters returns a tool's schema with the keys that models' servers insist on.
+func parameters(tool *sdk.Tool) json.RawMessage {
+	schema := map[string]any{"type": "object", "properties": struct{}{}}
+	given, _ := tool.InputSchema.(map[string]any)
+	maps.Copy(schema, given)
+	text, _ := json.Marshal(schema) // it came from JSON
+	return text
+}
+
+// resultText is a result as a model reads it. What is not text is only mentioned.
+func resultText(result *sdk.CallToolResult) string {
+	var parts []string
+	for _, content := range result.Content {
+		parts = append(parts, contentText(content))
+	}
+	if len(parts) == 0 && result.StructuredContent != nil {
+		text, _ := json.Marshal(result.StructuredContent) // it came from JSON
+		return string(text)
+	}
+	return strings.Join(parts, "\n")
+}
+
+func contentText(content sdk.Content) string {
+	switch content := content.(type) {
+	case *sdk.TextContent:
+		return content.Text
+	case *sdk.ResourceLink:
+		return fmt.Sprintf("[%s](%s)", content.Name, content.URI)
+	case *sdk.EmbeddedResource:
+		if content.Resource != nil && content.Resource.Blob == nil {
+			return content.Resource.Text
+		}
+	case *sdk.ImageContent:
+		return "[An image is left out here.]"
+	}
+	return "[Something that is not text is left out here.]"
+}
