@@ -86,6 +86,7 @@ linters:
           deny:
             - {pkg: github.com/bobbin/bobbin/adapters/internal/fake, desc: fakes stay out of the binary}
             - {pkg: github.com/bobbin/bobbin/adapters/internal/platformtest, desc: test helpers stay out of the binary}
+            - {pkg: github.com/bobbin/bobbin/adapters/internal/indextest, desc: test helpers stay out of the binary}
             - {pkg: github.com/bobbin/bobbin/store/redis/redistest, desc: test helpers stay out of the binary}
         # Each SDK has one home.
         slack-go:

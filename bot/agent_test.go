@@ -33,9 +33,9 @@ func (c *modelCall) use(call engine.ToolCall) {
 
 func withAgents(workflow string) func(*world) {
 	return func(w *world) {
-		w.saveAgent("front", "instructions: I am front.\ntools: [tickets]\nguardrails: {input: [{policy: Be nice}]}")
+		w.saveAgent("front", "instructions: I am front.\nguardrails: {input: [{policy: Be nice}]}")
 		w.saveAgent("expert", "instructions: I am expert.")
-		w.saveAgent("plain", "instructions: I am plain.\ntools: [{name: tickets, confirm: true}]")
+		w.saveAgent("plain", "instructions: I am plain.")
 		w.save("main", workflow)
 	}
 }
@@ -101,10 +101,10 @@ func TestWhoReadsARestrictedCollection(t *testing.T) {
 			user          chat.UserID
 			channel, want string
 		}{
-			{ana, "Dana", "<open pay>"},
+			{ana, "Dana", "<open pay room>"},
 			{ana, "C1", "<open>"},
 			{ana, "CPAY", "<open pay room>"},
-			{sam, "Dsam", "<open>"},
+			{sam, "Dsam", "<open room>"},
 			{sam, "CPAY", "<open room>"},
 		} {
 			th := w.newThread("chat", c.channel)
@@ -119,7 +119,7 @@ func TestWhoReadsARestrictedCollection(t *testing.T) {
 		w.config.Services.Searcher = everything{}
 		w.config.Readers = map[string]engine.Access{
 			"pay":  {Audience: engine.Audience{Roles: []string{"admin"}}, Channels: []string{"CPAY"}},
-			"room": {Channels: []string{"CPAY"}},
+			"room": {Audience: engine.Audience{Roles: []string{"viewer"}}, Channels: []string{"CPAY"}},
 		}
 	})
 }

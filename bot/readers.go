@@ -37,9 +37,6 @@ func (b *Bot) mayRead(ctx context.Context, collection string, r reader) bool {
 	if !r.direct && !slices.Contains(readers.Channels, r.place.Channel) {
 		return false
 	}
-	if readers.Empty() {
-		return slices.Contains(readers.Channels, r.place.Channel)
-	}
 	person, err := b.people.Identify(ctx, r.user.Platform, chat.UserID(r.user.ID), people.Current)
 	allowed := false
 	if err == nil {

@@ -48,7 +48,11 @@ func (l *loader) model(node source.Node) string {
 	if alias == "" {
 		return engine.DefaultModel
 	}
-	if l.home != nil && !slices.Contains(l.home.Models, alias) {
+	switch {
+	case l.home == nil || slices.Contains(l.home.Models, alias):
+	case slices.Contains(l.home.Deciders, alias):
+		node.Errorf("%q is a decision model, which writes no text; only router and classify can use it", alias)
+	default:
 		node.Unknown("model", l.home.Models)
 	}
 	return alias

@@ -16,6 +16,8 @@ type screener interface {
 	screened(v visit, result screened) (*value.Object, error)
 }
 
+var _, _ screener = speaker{}, gate{}
+
 // screened is a text after its guardrails: as they have left it, or their refusal.
 type screened struct {
 	text              string
