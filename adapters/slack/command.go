@@ -50,7 +50,7 @@ func (p *Platform) command(ctx context.Context, handler chat.Handler, c slashCom
 	if c.TriggerID == "" || c.UserID == "" || c.ChannelID == "" {
 		return reaction{}
 	}
-	origin := chat.Origin{User: chat.UserID(c.UserID), Place: chat.Place{Platform: name, Channel: c.ChannelID}, Token: c.ResponseURL}
+	origin := chat.Origin{User: chat.UserID(c.UserID), Place: chat.Place{Platform: name, Channel: c.ChannelID}, Token: c.ResponseURL + commandMark}
 	response := handler.Command(ctx, chat.Command{
 		Key:      c.TriggerID,
 		Origin:   origin,

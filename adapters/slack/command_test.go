@@ -35,12 +35,12 @@ func TestCommand(t *testing.T) {
 func TestRecordedCommandAndEphemeralClick(t *testing.T) {
 	connected(t, func(t *testing.T, f *fixture) {
 		f.slack.Deliver(fakeslack.SlashCommands, recorded(t, "slash-commands", "slashCommandWithArgs"))
-		origin := chat.Origin{User: "U00FAKEUSER2", Place: chat.Place{Platform: "slack", Channel: "C00FAKECHAN3"}, Token: "http://127.0.0.1:9/response"}
+		origin := chat.Origin{User: "U00FAKEUSER2", Place: chat.Place{Platform: "slack", Channel: "C00FAKECHAN3"}, Token: "http://127.0.0.1:9/response#command"}
 		equal(t, only(t, f.bot.takeCommands()), chat.Command{
 			Key: "10520020890661.10229338706656.2e2188a074adf3bf9f8456b30180f405", Origin: origin, Text: "some arguments here", TopLevel: true,
 		})
 		f.slack.Deliver(fakeslack.Interactive, recorded(t, "modals", "ephemeralAction"))
-		origin.Place.Thread = "1771126602.612659"
+		origin.Place.Thread, origin.Token = "1771126602.612659", "http://127.0.0.1:9/response"
 		equal(t, only(t, f.bot.takeClicks()).Origin, origin)
 	})
 }

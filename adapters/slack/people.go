@@ -3,8 +3,14 @@ package slack
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/slack-go/slack"
 
@@ -18,17 +24,55 @@ const (
 	maxDirects = 4096
 )
 
+// account is a user whose is_email_confirmed may be absent, which slack-go reads as false.
+type account struct {
+	slack.User
+	Confirmed *bool `json:"is_email_confirmed"`
+}
+
+func (a *account) unconfirmed() bool { return a.Confirmed != nil && !*a.Confirmed }
+
+// fetchAccount calls a method that answers with a user, and fails as slack-go would.
+func (p *Platform) fetchAccount(ctx context.Context, method string, arguments url.Values) (*account, error) {
+	arguments.Set("token", p.botToken)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, p.apiURL.String()+method, strings.NewReader(arguments.Encode()))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	response, err := p.client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+
+	if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil && response.StatusCode == http.StatusTooManyRequests {
+		return nil, &slack.RateLimitedError{RetryAfter: time.Duration(seconds) * time.Second}
+	}
+	if response.StatusCode != http.StatusOK {
+		return nil, slack.StatusCodeError{Code: response.StatusCode, Status: response.Status}
+	}
+	var answer struct {
+		slack.SlackResponse
+		User account `json:"user"`
+	}
+	if err := json.NewDecoder(response.Body).Decode(&answer); err != nil {
+		return nil, err
+	}
+	return &answer.User, answer.Err()
+}
+
 // Profile describes a user. Only someone in the token's own team is a member or a guest.
 func (p *Platform) Profile(ctx context.Context, id chat.UserID) (chat.Profile, error) {
-	user, err := p.api.GetUserInfoContext(ctx, string(id))
+	user, err := p.fetchAccount(ctx, "users.info", url.Values{"user": {string(id)}})
 	if err != nil {
 		return chat.Profile{}, failure("users.info", err)
 	}
 	profile := chat.Profile{
 		Name:     cmp.Or(user.Profile.DisplayName, user.RealName, user.Profile.RealName, user.Name),
-		Standing: p.standing(user),
+		Standing: p.standing(&user.User),
 	}
-	if user.IsEmailConfirmed {
+	if !user.unconfirmed() {
 		profile.Email = user.Profile.Email
 	}
 	return profile, nil
@@ -47,13 +91,13 @@ func (p *Platform) standing(user *slack.User) chat.Standing {
 	}
 }
 
-// UserByEmail finds only an account that has confirmed the address.
+// UserByEmail finds no account of which Slack says that the address is not confirmed.
 func (p *Platform) UserByEmail(ctx context.Context, email string) (chat.UserID, error) {
-	user, err := p.api.GetUserByEmailContext(ctx, email)
+	user, err := p.fetchAccount(ctx, "users.lookupByEmail", url.Values{"email": {email}})
 	if err != nil {
 		return "", failure("users.lookupByEmail", err)
 	}
-	if !user.IsEmailConfirmed {
+	if user.unconfirmed() {
 		return "", fmt.Errorf("slack: %w: the address is not confirmed", chat.ErrNoSuchUser)
 	}
 	return chat.UserID(user.ID), nil

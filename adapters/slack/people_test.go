@@ -42,6 +42,17 @@ func TestUserByEmail(t *testing.T) {
 	}
 }
 
+func TestAnAddressCountsUnlessSlackSaysItIsUnconfirmed(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.ana.Become(fakeslack.ConfirmationUntold)
+	id, err := f.UserByEmail(t.Context(), f.ana.Email)
+	must(t, err)
+	profile, err := f.Profile(t.Context(), id)
+	must(t, err)
+	equal(t, profile.Email, f.ana.Email)
+}
+
 func TestGroupMembers(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)

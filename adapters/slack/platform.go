@@ -45,6 +45,7 @@ type Platform struct {
 	apiURL        *url.URL
 	client        *http.Client
 	log           *slog.Logger
+	botToken      string
 	signingSecret string
 	socketMode    bool
 	self          *slack.AuthTestResponse
@@ -75,6 +76,7 @@ func New(ctx context.Context, options Options) (*Platform, error) {
 		apiURL:        apiURL,
 		client:        client,
 		log:           cmp.Or(options.Logger, slog.Default()).With("platform", name),
+		botToken:      options.BotToken,
 		signingSecret: options.SigningSecret,
 		socketMode:    options.AppToken != "",
 		after:         time.After,

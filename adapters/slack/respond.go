@@ -20,6 +20,8 @@ import (
 const (
 	hooksHost     = "hooks.slack.com"
 	maxHookAnswer = 16 << 10
+	// commandMark ends a command's response_url in an origin. As a fragment, it is never sent.
+	commandMark = "#command"
 )
 
 // Redraw replaces a message through the click's response_url, which works five
@@ -53,10 +55,7 @@ func onEphemeral(origin chat.Origin) bool {
 	return origin.Message == "" && !isCommandURL(origin.Token)
 }
 
-func isCommandURL(address string) bool {
-	u, err := url.Parse(address)
-	return err == nil && strings.HasPrefix(u.Path, "/commands/")
-}
+func isCommandURL(address string) bool { return strings.HasSuffix(address, commandMark) }
 
 func (p *Platform) respond(ctx context.Context, address string, message slack.WebhookMessage) error {
 	if !p.isResponseURL(address) {

@@ -18,6 +18,8 @@ const (
 	Deactivated
 	// Unconfirmed has not confirmed their email.
 	Unconfirmed
+	// ConfirmationUntold is described without is_email_confirmed.
+	ConfirmationUntold
 	Bot
 )
 
@@ -74,8 +76,8 @@ func (u *User) wire() object {
 		"is_restricted": u.is(Guest), "is_ultra_restricted": false,
 		"profile": object{"display_name": u.Name, "real_name": u.Name, "email": u.Email},
 	}
-	if !u.is(Unconfirmed) {
-		user["is_email_confirmed"] = true
+	if !u.is(ConfirmationUntold) {
+		user["is_email_confirmed"] = !u.is(Unconfirmed)
 	}
 	return user
 }
