@@ -2,10 +2,11 @@ package discord
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"reflect"
-	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bwmarrin/discordgo"
 )
@@ -43,19 +44,28 @@ func subcommand(name, description string, options ...*discordgo.ApplicationComma
 }
 
 // registerCommand writes only if /bobbin is missing or differs, as Discord allows few
-// creations a day. It leaves the application's other commands alone.
+// creations a day. Writing replaces the whole set, so the application's other commands
+// are sent back as they came, unless there is no route to list them.
 func (p *Platform) registerCommand(ctx context.Context, application string) error {
 	endpoint := discordgo.EndpointApplicationGlobalCommands(application)
-	var registered []discordgo.ApplicationCommand
-	if err := p.api.get(ctx, endpoint, &registered); err != nil {
+	var registered []json.RawMessage
+	switch err := p.api.get(ctx, endpoint+"?with_localizations=true", &registered); {
+	case lacksRoute(err):
+		p.log.Warn("the application's commands cannot be listed, so /"+commandName+" replaces any others", "error", classify(err))
+	case err != nil:
 		return failure("listing commands", err)
 	}
-	if slices.ContainsFunc(registered, func(c discordgo.ApplicationCommand) bool {
-		return c.Name == command.Name && c.Description == command.Description && reflect.DeepEqual(c.Options, command.Options)
-	}) {
-		return nil
+	set := []any{command}
+	for _, raw := range registered {
+		var c discordgo.ApplicationCommand
+		switch err := json.Unmarshal(raw, &c); {
+		case err != nil, c.Name != command.Name, c.Type != command.Type:
+			set = append(set, raw)
+		case c.Description == command.Description && reflect.DeepEqual(c.Options, command.Options):
+			return nil
+		}
 	}
-	return failure("creating a command", p.api.do(ctx, call{method: http.MethodPost, endpoint: endpoint, body: command}))
+	return failure("setting commands", p.api.do(ctx, call{method: http.MethodPut, endpoint: endpoint, body: set}))
 }
 
 // option is a subcommand as it was used, or one of its arguments.
@@ -85,7 +95,11 @@ func (o options) line() string {
 	if len(o) == 0 {
 		return ""
 	}
-	return o[0].Name + " " + o.argument("workflow") + " " + o.argument("text")
+	workflow := o.argument("workflow")
+	if strings.ContainsFunc(workflow, unicode.IsSpace) && !strings.ContainsAny(workflow, `"“”`) {
+		workflow = `"` + workflow + `"`
+	}
+	return o[0].Name + " " + workflow + " " + o.argument("text")
 }
 
 // completion is the answer to a request for choices.

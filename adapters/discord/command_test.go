@@ -62,16 +62,40 @@ func TestTheCommandIsCreatedOnceAndOnlyChangedWhenItDiffers(t *testing.T) {
 	f := newFixture(t)
 	older := command
 	older.Options = older.Options[:2]
-	must(t, f.api.do(t.Context(), call{method: "POST", endpoint: "applications/" + fakediscord.AppID + "/commands", body: older}))
+	const endpoint = "applications/" + fakediscord.AppID + "/commands"
+	other := map[string]string{"name": "other", "description": "Not Bobbin's"}
+	must(t, f.api.do(t.Context(), call{method: "PUT", endpoint: endpoint, body: []any{older, other}}))
 	for range 3 {
 		must(t, f.replica().registerCommand(t.Context(), fakediscord.AppID))
 	}
-	equal(t, f.discord.Calls(fakediscord.CreateCommand), 2)
+	equal(t, f.discord.Calls(fakediscord.SetCommands), 2)
+	var registered []struct{ Name string }
+	must(t, f.api.get(t.Context(), endpoint, &registered))
+	equal(t, registered, []struct{ Name string }{{"bobbin"}, {"other"}})
+}
+
+func TestRegisteringWhereARouteIsMissing(t *testing.T) {
+	f := newFixture(t)
+	f.discord.Fail(fakediscord.ListCommands, fakediscord.Fault{Status: 502})
+	equal(t, outcome(f.registerCommand(t.Context(), fakediscord.AppID)), "unknown")
+	equal(t, f.discord.Calls(fakediscord.SetCommands), 0)
+
+	f.discord.Fail(fakediscord.ListCommands, fakediscord.Fault{Status: 405, Times: fakediscord.Always})
+	equal(t, f.listen().ana.Command(fakediscord.General, "help").OK, true)
+	f.discord.Fail(fakediscord.SetCommands, fakediscord.Fault{Status: 404, Times: fakediscord.Always})
+	f.replica().listen().waitLogged("failed for good")
+}
+
+func TestAWorkflowWithASpaceIsQuoted(t *testing.T) {
+	for workflow, want := range map[string]string{"quiz": `run quiz a b`, "my flow": `run "my flow" a b`, `"my flow"`: `run "my flow" a b`} {
+		used := options{{Name: "run", Options: options{{Name: "workflow", Value: workflow}, {Name: "text", Value: "a b"}}}}
+		equal(t, used.line(), want)
+	}
 }
 
 func TestRegisteringIsTriedAgain(t *testing.T) {
 	f := newFixture(t)
-	f.discord.Fail(fakediscord.CreateCommand, fakediscord.Fault{Status: 500, Times: 2})
+	f.discord.Fail(fakediscord.SetCommands, fakediscord.Fault{Status: 500, Times: 2})
 	equal(t, f.listen().ana.Command(fakediscord.General, "help").OK, true)
 }
 

@@ -30,9 +30,13 @@ func classify(err error) error {
 		return err
 	}
 	code := errorCode(err)
-	if code == 0 {
+	switch status := answer.Response.StatusCode; {
+	case code != 0:
+	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed:
+		return fmt.Errorf("%w: HTTP %d", chat.ErrRefused, status)
+	default:
 		// The token or something on the way is at fault, and either can be put right.
-		return fmt.Errorf("HTTP %d", answer.Response.StatusCode)
+		return fmt.Errorf("HTTP %d", status)
 	}
 	cause := fmt.Sprintf("%s (%d)", answer.Message.Message, code)
 	switch {
@@ -59,5 +63,8 @@ func rejectsToken(err error) bool {
 	answer, ok := errors.AsType[*discordgo.RESTError](err)
 	return ok && answer.Response.StatusCode == http.StatusUnauthorized
 }
+
+// lacksRoute reports whether what answers for Discord does not serve a call at all.
+func lacksRoute(err error) bool { return errorCode(err) == 0 && isRefusal(err) }
 
 func isRefusal(err error) bool { return errors.Is(classify(err), chat.ErrRefused) }

@@ -16,8 +16,11 @@ import (
 const (
 	// spareIdentifies are left of the day's 1,000, as using the last resets the token.
 	spareIdentifies = 20
-	// calmAfter is how long after a new session the next needs no growing wait.
-	calmAfter = 30 * time.Minute
+	// calmAfter is how long a session must last to count as sound. Even at one such
+	// session after another, a replica stays within the day's.
+	calmAfter = 2 * time.Minute
+	// promptIdentifies is how many unsound sessions in a row are replaced with no growing wait.
+	promptIdentifies = 10
 	// maxResumes is how often a session is offered in vain before it is given up.
 	maxResumes = 5
 )
@@ -45,7 +48,7 @@ type gateway struct {
 	session session
 	// failures counts the connections since one was last ready.
 	failures int
-	// identifies counts the sessions asked for with no calm between them.
+	// identifies counts the sessions asked for since the last sound one.
 	identifies   int
 	lastIdentify time.Time
 }
@@ -91,12 +94,17 @@ func (g *gateway) run(ctx context.Context) error {
 // jitter keeps replicas from asking at the same moment.
 func (g *gateway) backoff(cause error) time.Duration {
 	wait := doubled(g.pace.retry, g.failures)
+	if g.failures == 0 && time.Since(g.lastIdentify) > calmAfter {
+		g.identifies = 0
+	}
 	g.failures++
 	if g.session.resumes >= maxResumes {
 		g.session = session{}
 	}
-	if g.session.id == "" && g.identifies > 0 {
-		wait = max(wait, doubled(g.pace.identify, g.identifies-1)-time.Since(g.lastIdentify))
+	if g.session.id == "" && !g.lastIdentify.IsZero() {
+		// Discord wants a second's rest, and five between one new session and the next.
+		gap := doubled(g.pace.identify, max(0, g.identifies-promptIdentifies))
+		wait = max(wait, g.pace.identify/5, gap-time.Since(g.lastIdentify))
 	}
 	if busy, ok := errors.AsType[*chat.BusyError](cause); ok {
 		wait = max(wait, busy.RetryAfter)
@@ -105,9 +113,6 @@ func (g *gateway) backoff(cause error) time.Duration {
 }
 
 func (g *gateway) countIdentify() {
-	if time.Since(g.lastIdentify) > calmAfter {
-		g.identifies = 0
-	}
 	g.identifies++
 	g.lastIdentify = time.Now()
 }
@@ -123,7 +128,11 @@ func (g *gateway) address(ctx context.Context) (string, error) {
 		return g.session.url, nil
 	}
 	var answer discordgo.GatewayBotResponse
-	if err := g.api.get(ctx, discordgo.EndpointGatewayBot, &answer); err != nil {
+	err := g.api.get(ctx, discordgo.EndpointGatewayBot, &answer)
+	if lacksRoute(err) {
+		err = g.api.get(ctx, discordgo.EndpointGateway, &answer)
+	}
+	if err != nil {
 		return "", err
 	}
 	if limit := answer.SessionStartLimit; limit.Total > 0 && limit.Remaining <= spareIdentifies {

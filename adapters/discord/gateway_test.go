@@ -145,8 +145,32 @@ func TestBackoffCannotSpendTheDaysIdentifies(t *testing.T) {
 			wait := g.backoff(errInvalidSession)
 			day, g.lastIdentify = day+life+wait, g.lastIdentify.Add(-wait)
 		}
-		if identifies > 300 {
+		if identifies > 750 {
 			t.Errorf("sessions that last %v cost %d identifies a day", life, identifies)
 		}
 	}
+}
+
+func TestASessionThatWasReadyIsReplacedPromptly(t *testing.T) {
+	g := &gateway{Platform: &Platform{pace: defaultPace}}
+	waitAfter := func(life time.Duration) time.Duration {
+		g.countIdentify()
+		g.failures, g.lastIdentify = 0, g.lastIdentify.Add(-life)
+		return g.backoff(errInvalidSession)
+	}
+	for range 3 {
+		for range promptIdentifies {
+			if wait := waitAfter(time.Second); wait < time.Second || wait > 5*time.Second {
+				t.Fatalf("waited %v after %d short sessions", wait, g.identifies)
+			}
+		}
+		equal(t, waitAfter(time.Second) > 5*time.Second, true)
+		equal(t, waitAfter(calmAfter+time.Second) < 2*time.Second, true)
+	}
+}
+
+func TestThePlainGatewayRouteWillDo(t *testing.T) {
+	f := newFixture(t)
+	f.discord.Fail(fakediscord.GetGateway, fakediscord.Fault{Status: 404, Times: fakediscord.Always})
+	equal(t, f.listen().heardUpTo("ready"), nil)
 }

@@ -1,6 +1,12 @@
 package discord
 
-import "slices"
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/bwmarrin/discordgo"
+)
 
 // guild is how the gateway describes a guild at the start of a session.
 type guild struct {
@@ -37,6 +43,24 @@ func (p *Platform) learnRole(guild string, r role) {
 	if r.Tags.Bot == p.self && p.serves(guild) {
 		p.ownRoles.put(guild, r.ID)
 	}
+}
+
+// learnOwnRole fetches a guild's roles if a message mentions one, and the gateway has
+// not said which is the bot's.
+func (p *Platform) learnOwnRole(ctx context.Context, m *message) {
+	if _, known := p.ownRoles.get(m.Guild); known || m.Guild == "" || !strings.Contains(m.Content, "<@&") {
+		return
+	}
+	var roles []role
+	if err := p.fetch(ctx, discordgo.EndpointGuildRoles(m.Guild), &roles); err != nil {
+		p.log.Warn("the roles could not be listed, so a mention of the bot's own is missed", "guild", m.Guild, "error", classify(err))
+		return
+	}
+	var own string
+	if i := slices.IndexFunc(roles, func(r role) bool { return r.Tags.Bot == p.self }); i >= 0 {
+		own = roles[i].ID
+	}
+	p.ownRoles.put(m.Guild, own)
 }
 
 func (p *Platform) learnChannel(c *channel) {

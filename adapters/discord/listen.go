@@ -3,8 +3,8 @@ package discord
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
@@ -12,16 +12,14 @@ import (
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
-// maxBacklog is how many messages may wait for the bot. Any beyond it are lost.
-const maxBacklog = 10_000
-
 // pace is how long the adapter waits for things.
 type pace struct {
 	// handshake is how long the gateway may be silent before it is ready.
 	handshake time.Duration
 	// retry is the first wait after a failure, which doubles up to 64 times that.
 	retry time.Duration
-	// identify is the least time between two new sessions, which doubles likewise.
+	// identify is the least time between two new sessions. It doubles likewise once
+	// many have died young.
 	identify time.Duration
 	// drain is how long waiting messages are still offered to the bot at a shutdown.
 	drain time.Duration
@@ -29,27 +27,25 @@ type pace struct {
 
 var defaultPace = pace{handshake: 20 * time.Second, retry: 250 * time.Millisecond, identify: 5 * time.Second, drain: 3 * time.Second}
 
-// doubled is a wait after so many earlier ones.
-func doubled(first time.Duration, earlier int) time.Duration { return first << min(earlier, 6) }
-
 // Listen receives from the gateway, reconnecting as needed. Messages reach the
-// handler one at a time in the order of arrival, each until it is taken, and every
-// interaction in a goroutine of its own. It returns when the handler is no longer in
-// use: with nil once the context has ended, or with an error that says what to put
-// right if Discord will not have the bot.
+// handler in the order of arrival within each channel, each until it is taken, and no
+// channel waits for another. Every interaction has a goroutine of its own. It returns
+// when the handler is no longer in use: with nil once the context has ended, or with
+// an error that says what to put right if Discord will not have the bot.
 func (p *Platform) Listen(ctx context.Context, handler chat.Handler) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	l := &listener{Platform: p, handler: handler, backlog: make(chan *message, maxBacklog)}
 	hearing, stopHearing := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopHearing()
-	l.workers.Go(func() { l.hearInOrder(hearing) })
+	l := &listener{Platform: p, handler: handler, hearing: hearing}
 
 	err := (&gateway{Platform: p, dispatch: l.dispatch}).run(ctx)
 	stop()
-	close(l.backlog)
 	defer time.AfterFunc(p.pace.drain, stopHearing).Stop()
 	l.workers.Wait()
+	if lost := l.lost.Load(); lost > 0 {
+		p.log.Error("stopped before every message was taken", "lost", lost)
+	}
 	return err
 }
 
@@ -58,8 +54,12 @@ func (p *Platform) Connected() bool { return p.connected.Load() }
 
 type listener struct {
 	*Platform
-	handler  chat.Handler
-	backlog  chan *message
+	handler chat.Handler
+	// hearing outlasts the gateway by the time for draining, and lost counts the
+	// messages that were still waiting then.
+	hearing  context.Context
+	lost     atomic.Int64
+	backlog  backlog
 	workers  sync.WaitGroup
 	register sync.Once
 }
@@ -108,58 +108,34 @@ func (l *listener) enqueue(m *message) {
 	if !m.fromPerson() || !l.serves(m.Guild) {
 		return
 	}
-	select {
-	case l.backlog <- m:
-	default:
-		l.log.Error("too many messages are waiting, so one is lost", "channel", m.Channel, "message", m.ID)
-	}
-}
-
-func (l *listener) hearInOrder(ctx context.Context) {
-	lost := 0
-	for m := range l.backlog {
-		if ctx.Err() != nil || !l.insist(ctx, "taking a message", func() error { return l.hear(ctx, m) }) {
-			lost++
+	turn := l.backlog.join(m, func() {
+		if !l.hear(l.hearing, m) {
+			l.lost.Add(1)
 		}
+	})
+	if turn == nil {
+		l.log.Error("too many messages are waiting, so one is lost", "channel", m.Channel, "message", m.ID)
+		return
 	}
-	if lost > 0 {
-		l.log.Error("stopped before every message was taken", "lost", lost)
-	}
+	l.workers.Go(turn)
 }
 
-func (l *listener) hear(ctx context.Context, m *message) error {
-	event, err := l.event(ctx, m)
-	if err != nil {
-		return err
+// hear reports whether it was done with the message before the context's end. It
+// waits for the bot without limit, but for Discord only briefly.
+func (l *listener) hear(ctx context.Context, m *message) bool {
+	c, err := l.channelOfMessage(ctx, m)
+	switch {
+	case ctx.Err() != nil:
+		return false
+	case err != nil:
+		l.log.Error("a message is lost, as its channel is not known", "channel", m.Channel, "message", m.ID, "error", err)
+		return true
 	}
-	return l.handler.Hear(ctx, event)
+	l.learnOwnRole(ctx, m)
+	event := l.event(m, c)
+	return l.insist(ctx, "taking a message", func() error { return l.handler.Hear(ctx, event) })
 }
 
 func (l *listener) keepRegistering(ctx context.Context, application string) {
 	l.insist(ctx, "registering /"+commandName, func() error { return l.registerCommand(ctx, application) })
-}
-
-// insist tries until it succeeds or Discord refuses, and reports whether either
-// came before the context's end. It is for work that nobody else would try again.
-func (l *listener) insist(ctx context.Context, doing string, try func() error) bool {
-	for failures := 0; ; failures++ {
-		err := try()
-		switch {
-		case err == nil:
-			return true
-		case ctx.Err() != nil:
-			return false
-		case errors.Is(err, chat.ErrRefused):
-			l.log.Error(doing+" failed for good", "error", err)
-			return true
-		}
-		wait := doubled(l.pace.retry, min(failures, 3))
-		if busy, ok := errors.AsType[*chat.BusyError](err); ok {
-			wait = busy.RetryAfter
-		}
-		l.log.Warn(doing+" failed and will be tried again", "error", err, "retry_in", wait)
-		if !sleep(ctx, wait) {
-			return false
-		}
-	}
 }

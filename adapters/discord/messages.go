@@ -26,6 +26,8 @@ type message struct {
 	Mentions  []discordgo.User           `json:"mentions"`
 	Reference discordgo.MessageReference `json:"message_reference"`
 	RepliesTo *message                   `json:"referenced_message"`
+	// ChannelType is not in every event.
+	ChannelType *discordgo.ChannelType `json:"channel_type"`
 	// Nonce is a string or a number.
 	Nonce json.RawMessage `json:"nonce"`
 }
@@ -46,12 +48,24 @@ func (m *message) pinged() (user string) {
 	return m.RepliesTo.Author.ID
 }
 
-// event puts a person's message in the bot's terms.
-func (p *Platform) event(ctx context.Context, m *message) (chat.Event, error) {
-	c, err := p.lookUp(ctx, m.Guild, m.Channel)
-	if err != nil {
-		return chat.Event{}, err
+// channelOfMessage needs no lookup for a message that says it is outside a thread,
+// since only a thread's parent is missing from it.
+func (p *Platform) channelOfMessage(ctx context.Context, m *message) (c channel, err error) {
+	if _, known := p.channels.get(m.Channel); !known && m.Guild != "" && m.ChannelType != nil {
+		if c = (channel{ID: m.Channel, Type: *m.ChannelType, Guild: m.Guild}); !c.isThread() {
+			p.learnChannel(&c)
+		}
 	}
+	err = p.briefly(ctx, func() error {
+		c, err = p.lookUp(ctx, m.Guild, m.Channel)
+		return err
+	})
+	return c, err
+}
+
+// event puts a person's message in the bot's terms. Discord's Reply pings by default,
+// so it addresses the bot only where it takes the place of a thread.
+func (p *Platform) event(m *message, c channel) chat.Event {
 	t, pinged := p.decodeTyped(m.Content, m.Guild), m.pinged()
 	event := chat.Event{
 		Place:     c.place(),
@@ -60,19 +74,21 @@ func (p *Platform) event(ctx context.Context, m *message) (chat.Event, error) {
 		Sent:      m.Timestamp,
 		Text:      t.text,
 		Mentions:  t.others,
-		Mentioned: t.mentionsBot || pinged == p.self,
+		Mentioned: t.mentionsBot,
 		Direct:    m.Guild == "",
 	}
-	event.Aside = t.aside || !event.Mentioned && pinged != "" && pinged != m.Author.ID
+	event.Aside = t.aside || !event.Mentioned && pinged != "" && pinged != p.self && pinged != m.Author.ID
 	if !c.isTopLevel() {
-		return event, nil
+		return event
 	}
 	// A reply to a stand-in carries its conversation on.
 	if event.Place.Thread = p.standsIn(m.RepliesTo); event.Place.Thread == "" {
 		event.Place.Thread, event.TopLevel = m.ID, true
+	} else {
+		event.Mentioned = true
 	}
 	if event.TopLevel && event.Mentioned {
 		p.threadNames.put(m.ID, p.threadName(m))
 	}
-	return event, nil
+	return event
 }

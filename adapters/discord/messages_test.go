@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -84,15 +84,16 @@ func TestTheManagedRoleOfEachGuildIsAMention(t *testing.T) {
 	}
 }
 
-func TestAPingingReplyAddressesWhomItPings(t *testing.T) {
+func TestAReplyIsNoMentionOfTheBot(t *testing.T) {
 	f := newFixture(t)
 	own := f.post(says("Done."))
 	bens := f.discord.AddUser("ben").Reply(f.thread, "Is it?")
 	f.listen()
+	f.ana.ReplyTo(own, "@bobbin again")
 	f.ana.ReplyTo(own, "thanks")
 	f.ana.ReplyTo(own, "thanks", fakediscord.NoPing)
 	f.ana.ReplyTo(bens, "yes")
-	for _, want := range [][2]bool{{true, false}, {false, false}, {false, true}} {
+	for _, want := range [][2]bool{{true, false}, {false, false}, {false, false}, {false, true}} {
 		event := f.bot.event()
 		equal(t, [2]bool{event.Mentioned, event.Aside}, want)
 	}
@@ -139,17 +140,67 @@ func TestMessagesWaitInOrderWhileClicksGoAhead(t *testing.T) {
 	f.waitLogged("the store is down")
 	equal(t, f.ana.Click(asked, "Yes").OK, true)
 	close(recovered)
-	equal(t, f.heardUpTo("end"), sent)
+	for _, text := range sent {
+		equal(t, f.bot.event().Text, text)
+	}
 }
 
 func TestTheBacklogIsBounded(t *testing.T) {
-	f := newFixture(t)
-	l := &listener{Platform: f.Platform, backlog: make(chan *message, 1)}
-	m := &message{}
-	m.Author.ID = f.ana.ID
-	l.enqueue(m)
-	l.enqueue(m)
-	equal(t, strings.Count(f.logged.String(), "one is lost"), 1)
+	var b backlog
+	var turns []func()
+	for i := range maxBacklog {
+		turns = append(turns, b.join(&message{ID: strconv.Itoa(i), Channel: "general"}, func() {}))
+	}
+	equal(t, b.join(&message{}, nil) == nil, true)
+	for _, turn := range turns {
+		turn()
+	}
+	equal(t, []int{b.waiting, len(b.last)}, []int{0, 0})
+}
+
+func TestAThreadWaitsForTheMessageThatStartedIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var b backlog
+		heard := make(chan string, 2)
+		starter := b.join(&message{ID: "1", Channel: "general"}, func() { heard <- "starter" })
+		go b.join(&message{ID: "2", Channel: "1"}, func() { heard <- "reply" })()
+		synctest.Wait()
+		starter()
+		equal(t, []string{<-heard, <-heard}, []string{"starter", "reply"})
+	})
+}
+
+func TestAFailingLookupHoldsUpOnlyItsChannelAndOnlyBriefly(t *testing.T) {
+	t.Parallel()
+	for status, attempts := range map[int]int{404: 1, 403: briefAttempts, 502: briefAttempts} {
+		t.Run(strconv.Itoa(status), func(t *testing.T) {
+			f := newFixtureWith(t, fakediscord.Options{NoRateLimits: true, NoGuildCreate: true}).listen()
+			f.discord.Fail(fakediscord.GetChannel, fakediscord.Fault{Status: status, Times: fakediscord.Always})
+			lookup := f.discord.Hold(fakediscord.GetChannel, "")
+			f.ana.Say(fakediscord.General, "chatter")
+			lookup.Wait()
+			equal(t, f.heardUpTo("elsewhere"), nil)
+			lookup.Release()
+			f.waitLogged("its channel is not known")
+			equal(t, f.discord.Calls(fakediscord.GetChannel), attempts)
+		})
+	}
+}
+
+func TestAChannelsTypeSavesALookup(t *testing.T) {
+	f := newFixture(t).listen()
+	f.discord.Dispatch("MESSAGE_CREATE", `{"id":"9","channel_id":"7","channel_type":0,"guild_id":"`+fakediscord.GuildID+`","author":{"id":"8"}}`)
+	equal(t, f.bot.event().Place, chat.Place{Platform: "discord", Channel: "7", Thread: "9"})
+	equal(t, f.discord.Calls(fakediscord.GetChannel), 0)
+}
+
+func TestAnUnknownManagedRoleIsFetchedOnce(t *testing.T) {
+	f := newFixtureWith(t, fakediscord.Options{NoRateLimits: true, NoGuildCreate: true}).listen()
+	for range 2 {
+		f.ana.Mention(fakediscord.General, "hi", fakediscord.ByRole)
+		equal(t, f.bot.event().Mentioned, true)
+	}
+	equal(t, []int{f.discord.Calls(fakediscord.ListRoles), f.discord.Calls(fakediscord.GetChannel)}, []int{1, 1})
 }
 
 func TestWaitingMessagesAreOfferedAtAShutdown(t *testing.T) {

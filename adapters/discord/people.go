@@ -70,15 +70,22 @@ func (p *Platform) UserByEmail(context.Context, string) (chat.UserID, error) {
 }
 
 // GroupMembers lists the people with a role, given its id. It reads every member of
-// the role's guild, which takes the Server Members intent.
+// the role's guild, which takes the Server Members intent. Any guild whose roles
+// cannot be listed may be that one.
 func (p *Platform) GroupMembers(ctx context.Context, group string) ([]chat.UserID, error) {
+	var unsure []string
 	for _, guild := range p.guilds {
 		var roles []role
 		if err := p.api.get(ctx, discordgo.EndpointGuildRoles(guild), &roles); err != nil && !hasLeft(err) {
-			return nil, failure("listing roles", err)
+			unsure = append(unsure, guild)
 		}
 		if slices.ContainsFunc(roles, func(r role) bool { return r.ID == group }) {
 			return p.holders(ctx, guild, group)
+		}
+	}
+	for i, guild := range unsure {
+		if holders, err := p.holders(ctx, guild, group); err != nil || len(holders) > 0 || i == len(unsure)-1 {
+			return holders, err
 		}
 	}
 	return nil, fmt.Errorf("discord: %w: no guild in discord.guilds has the role %q", chat.ErrRefused, group)

@@ -111,3 +111,13 @@ func TestWithoutTheServerMembersIntent(t *testing.T) {
 	must(t, err)
 	equal(t, profile.Groups, []string{ops})
 }
+
+func TestGroupMembersNeedsNoListOfRoles(t *testing.T) {
+	f := newFixture(t)
+	away := f.discord.AddGuild("Away")
+	ops := away.AddRole("ops", f.ana)
+	f.discord.Fail(fakediscord.ListRoles, fakediscord.Fault{Status: 404, Times: fakediscord.Always})
+	members, err := f.replica(fakediscord.GuildID, away.ID).GroupMembers(t.Context(), ops)
+	must(t, err)
+	equal(t, members, []chat.UserID{chat.UserID(f.ana.ID)})
+}

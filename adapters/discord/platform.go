@@ -51,7 +51,7 @@ type Platform struct {
 	warnOfIntent   sync.Once
 
 	channels memo[channel]
-	// ownRoles has the bot's managed role, by guild.
+	// ownRoles has the bot's managed role by guild, which is empty where it has none.
 	ownRoles memo[string]
 	// threadNames has a name for each thread that a mention may soon need, by its id.
 	threadNames memo[string]
@@ -77,7 +77,7 @@ func New(ctx context.Context, options Options) (*Platform, error) {
 		pace:   defaultPace,
 	}
 	var self discordgo.User
-	switch err := api.get(ctx, discordgo.EndpointUser("@me"), &self); {
+	switch err := p.fetch(ctx, discordgo.EndpointUser("@me"), &self); {
 	case rejectsToken(err):
 		return nil, errBadToken
 	case err != nil:
@@ -91,13 +91,19 @@ func New(ctx context.Context, options Options) (*Platform, error) {
 }
 
 // checkGuilds only warns while one guild is left, so that being removed from
-// another does not keep the bot from starting.
+// another does not keep the bot from starting. Nor does a check that cannot be made.
 func (p *Platform) checkGuilds(ctx context.Context) error {
 	const page = 200
 	var joined []discordgo.UserGuild
 	endpoint := fmt.Sprintf("%s?limit=%d", discordgo.EndpointUserGuilds("@me"), page)
-	if err := p.api.get(ctx, endpoint, &joined); err != nil {
-		return failure("listing the bot's guilds", err)
+	const required = "discord: discord.guilds is required in bobbin.yaml; "
+	switch err := p.fetch(ctx, endpoint, &joined); {
+	case err == nil:
+	case len(p.guilds) == 0:
+		return fmt.Errorf(required+"the bot's guilds could not be listed: %w", classify(err))
+	default:
+		p.log.Warn("the bot's guilds could not be listed, so discord.guilds is not checked", "error", classify(err))
+		return ctx.Err()
 	}
 	missing := slices.Clone(p.guilds)
 	var listed []string
@@ -108,7 +114,7 @@ func (p *Platform) checkGuilds(ctx context.Context) error {
 	choices := "the bot is in " + cmp.Or(strings.Join(listed, ", "), "no guild yet, so invite it first")
 	switch {
 	case len(p.guilds) == 0:
-		return errors.New("discord: discord.guilds is required in bobbin.yaml; " + choices)
+		return errors.New(required + choices)
 	case len(missing) == 0, len(joined) == page: // The rest may be on a later page.
 	case len(missing) == len(p.guilds):
 		return fmt.Errorf("discord: discord.guilds in bobbin.yaml lists %s, but %s", strings.Join(missing, ", "), choices)

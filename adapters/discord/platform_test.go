@@ -3,6 +3,7 @@ package discord
 import (
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/bobbin/bobbin/adapters/internal/fakediscord"
 	"github.com/bobbin/bobbin/bot/chat"
@@ -72,4 +73,14 @@ func TestMemoIsBoundedAndKeepsWhatIsUsed(t *testing.T) {
 			t.Fatalf("after %d entries: kept %v, holding %d", i, kept, len(m.young)+len(m.old))
 		}
 	}
+}
+
+func TestStartingOutlastsAHiccupAndNeedsNoListOfGuilds(t *testing.T) {
+	f := newFixture(t)
+	f.discord.Fail(fakediscord.GetUser, fakediscord.Fault{RetryAfter: time.Millisecond})
+	f.discord.Fail(fakediscord.GetUser, fakediscord.Fault{Status: 502})
+	f.discord.Fail(fakediscord.ListGuilds, fakediscord.Fault{Status: 404, Times: fakediscord.Always})
+	f.replica().waitLogged("discord.guilds is not checked")
+	_, err := New(t.Context(), Options{Token: fakediscord.Token, APIURL: f.discord.APIURL()})
+	failsWith(t, err, "discord.guilds is required")
 }

@@ -108,7 +108,7 @@ func TestWithoutThreadsTheBotRepliesInTheChannel(t *testing.T) {
 			equal(t, []any{origin.Place, origin.Message}, []any{place, id})
 			f.ana.ReplyTo(asked, "and then?")
 			event := f.bot.event()
-			equal(t, []any{event.Place, event.TopLevel}, []any{place, false})
+			equal(t, []any{event.Place, event.TopLevel, event.Mentioned}, []any{place, false, true})
 
 			other := f.replica()
 			found, err := other.Find(t.Context(), place, "key")

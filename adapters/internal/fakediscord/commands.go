@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,21 +51,25 @@ func (s *Server) listCommands(r *request) response {
 	return ok(append([]*command{}, s.commands...))
 }
 
-// createCommand replaces a command of the same name.
-func (s *Server) createCommand(r *request) response {
-	c := &command{ID: s.newID(), Type: 1}
+// setCommands replaces all of the application's commands.
+func (s *Server) setCommands(r *request) response {
 	if r.PathValue("application_id") != AppID {
 		return refuse(50001)
 	}
-	if err := json.Unmarshal(r.body, c); err != nil {
+	var set []*command
+	if err := json.Unmarshal(r.body, &set); err != nil {
 		return s.invalid(r, "%v", err)
 	}
-	if problem := c.check(); problem != "" {
-		return s.invalid(r, "%s", problem)
+	names := distinct{}
+	for _, c := range set {
+		if problem := cmp.Or(names.add("the name", c.Name), c.check()); problem != "" {
+			return s.invalid(r, "%s", problem)
+		}
+		c.ID, c.Type = cmp.Or(c.ID, s.newID()), cmp.Or(c.Type, 1)
+		s.note("/%s is registered", c.Name)
 	}
-	s.commands = append(slices.DeleteFunc(s.commands, named(c.Name)), c)
-	s.note("/%s is registered", c.Name)
-	return response{status: http.StatusCreated, body: c}
+	s.commands = set
+	return ok(set)
 }
 
 // Command uses /bobbin at the top level of a channel, or in direct messages; see CommandIn.

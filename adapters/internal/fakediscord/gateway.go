@@ -63,6 +63,10 @@ func (s *Server) getGateway(*request) response {
 	}})
 }
 
+func (s *Server) getPlainGateway(*request) response {
+	return ok(object{"url": s.socketURL(gatewayPath)})
+}
+
 func (s *Server) greet(k *socket, r *http.Request) {
 	s.sockets = append(s.sockets, k)
 	if len(s.handshakes) > 0 {
@@ -179,7 +183,9 @@ func (s *Server) startSession(k *socket, intents int) {
 		"session_id": k.session.id, "resume_gateway_url": s.socketURL(resumePath),
 	})
 	for _, g := range s.guilds {
-		k.session.emit("GUILD_CREATE", intentGuilds, g.wire())
+		if !s.options.NoGuildCreate {
+			k.session.emit("GUILD_CREATE", intentGuilds, g.wire())
+		}
 	}
 }
 

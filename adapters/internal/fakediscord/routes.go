@@ -10,10 +10,11 @@ type Route string
 
 // The routes that the fake serves. A call to any other is a violation.
 const (
-	GetGateway Route = "GET /gateway/bot"
-	GetUser    Route = "GET /users/{user_id}"
-	ListGuilds Route = "GET /users/@me/guilds"
-	OpenDM     Route = "POST /users/@me/channels"
+	GetGateway      Route = "GET /gateway/bot"
+	GetPlainGateway Route = "GET /gateway"
+	GetUser         Route = "GET /users/{user_id}"
+	ListGuilds      Route = "GET /users/@me/guilds"
+	OpenDM          Route = "POST /users/@me/channels"
 
 	GetMember   Route = "GET /guilds/{guild_id}/members/{user_id}"
 	ListMembers Route = "GET /guilds/{guild_id}/members"
@@ -29,8 +30,8 @@ const (
 	EditMessage   Route = "PATCH /channels/{channel_id}/messages/{message_id}"
 	DeleteMessage Route = "DELETE /channels/{channel_id}/messages/{message_id}"
 
-	ListCommands  Route = "GET /applications/{application_id}/commands"
-	CreateCommand Route = "POST /applications/{application_id}/commands"
+	ListCommands Route = "GET /applications/{application_id}/commands"
+	SetCommands  Route = "PUT /applications/{application_id}/commands"
 
 	Callback       Route = "POST /interactions/{interaction_id}/{interaction_token}/callback"
 	FollowUp       Route = "POST /webhooks/{webhook_id}/{webhook_token}"
@@ -50,10 +51,11 @@ var (
 )
 
 var endpoints = map[Route]endpoint{
-	GetGateway: {serve: (*Server).getGateway},
-	GetUser:    {serve: (*Server).getUser},
-	ListGuilds: {serve: (*Server).listGuilds},
-	OpenDM:     {serve: (*Server).openDM},
+	GetGateway:      {serve: (*Server).getGateway},
+	GetPlainGateway: {serve: (*Server).getPlainGateway},
+	GetUser:         {serve: (*Server).getUser},
+	ListGuilds:      {serve: (*Server).listGuilds},
+	OpenDM:          {serve: (*Server).openDM},
 
 	GetMember:   {inGuild((*Server).getMember), rate{"", 5, time.Second}},
 	ListMembers: {inGuild((*Server).listMembers), rate{"", 10, 10 * time.Second}},
@@ -69,8 +71,8 @@ var endpoints = map[Route]endpoint{
 	EditMessage:   {onMessage((*Server).editMessage), messageRate},
 	DeleteMessage: {onMessage((*Server).deleteMessage), messageRate},
 
-	ListCommands:  {serve: (*Server).listCommands},
-	CreateCommand: {(*Server).createCommand, rate{"", 200, 24 * time.Hour}},
+	ListCommands: {serve: (*Server).listCommands},
+	SetCommands:  {(*Server).setCommands, rate{"", 200, 24 * time.Hour}},
 
 	Callback:       {serve: (*Server).callback},
 	FollowUp:       {withToken((*Server).followUp), webhookRate},
@@ -89,5 +91,5 @@ func (r Route) answersInteraction() bool { return strings.Contains(string(r), "_
 
 func (r Route) hasBody() bool {
 	method, _ := r.split()
-	return method == "POST" || method == "PATCH"
+	return method == "POST" || method == "PUT" || method == "PATCH"
 }

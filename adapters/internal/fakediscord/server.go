@@ -51,6 +51,8 @@ const (
 type Options struct {
 	// NoMessageContent and NoServerMembers switch an intent off in the Developer Portal.
 	NoMessageContent, NoServerMembers bool
+	// NoGuildCreate starts a session without describing its guilds.
+	NoGuildCreate bool
 	// NoRateLimits lifts the rate limits. Injected 429s still apply.
 	NoRateLimits bool
 	// RowSubmissions reports a form's fields in rows even if it was sent with labels.
