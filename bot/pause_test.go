@@ -228,3 +228,15 @@ func TestQuestionWhosePostWasNotConfirmedCanBeAnswered(t *testing.T) {
 		th.expect("answered: Red", "chose Red")
 	}, func(w *world) { w.chat.after = failing("post", "Which?", 1, errDead) })
 }
+
+func TestQueueBehindAQuestionIsFullOnlyForThePersonAsked(t *testing.T) {
+	inWorld(t, chain(`{kind: llm, prompt: x}`, `{kind: ask, ask: choice, question: "Which?", options: [Red, Green]}`), func(_ *testing.T, w *world) {
+		th := w.mention(sam, "go")
+		for range 50 {
+			th.say(sam, "more", mentioned)
+		}
+		w.modelCall(1).finish("done")
+		th.say(kim, "run echo hello", mentioned)
+		th.expect("Which?", "echo hello")
+	}, func(w *world) { w.save("echo", echo) })
+}

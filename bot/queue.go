@@ -8,7 +8,7 @@ import (
 	"github.com/bobbin/bobbin/bot/internal/compose"
 )
 
-// maxQueued is the most messages that wait for their turn in one conversation.
+// maxQueued is the most messages that may be ahead of another in one conversation.
 const maxQueued = 50
 
 // enqueue gives a message its turn now, or a place in the queue. That place is by
@@ -18,7 +18,7 @@ func (w *worker) enqueue(m *message) {
 		w.takeTurn(m)
 		return
 	}
-	if len(w.Queue) >= maxQueued {
+	if w.ahead(m.User) >= maxQueued {
 		w.refuse(m.User)
 		return
 	}
@@ -30,6 +30,17 @@ func (w *worker) enqueue(m *message) {
 	number := w.next()
 	w.Queue, w.queued[number] = slices.Insert(w.Queue, place, number), m
 	w.write(queuedField+strconv.Itoa(number), encode(m))
+}
+
+// ahead counts the queued messages that a user's next one would wait for. Those held
+// back by someone else's question are not among them.
+func (w *worker) ahead(user chat.UserID) (count int) {
+	for _, m := range w.queued {
+		if m.User == user || !w.blocked(m.User) {
+			count++
+		}
+	}
+	return count
 }
 
 // overflow is the one notice that counts a person's refused messages.
