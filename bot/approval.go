@@ -27,8 +27,9 @@ func (w *worker) requestApproval(t *turn, wait *engine.Wait) {
 	p := &pause{Opened: time.Now()}
 	set(&t.Pauses, wait.ID, p)
 	approvers := wait.Approval.Approvers
-	// Every member is a viewer, and the thread is where they can all be found.
-	if approvers.Empty() || slices.Contains(approvers.Roles, engine.Viewer) {
+	// Every member is a viewer, and the thread is where they can all be found,
+	// unless it is the requester's own direct chat.
+	if approvers.Empty() || slices.Contains(approvers.Roles, engine.Viewer) && (!w.Direct || wait.Approval.AllowSelf) {
 		p.Card = w.post(t.Run.ID, compose.Approval(t.Run, wait))
 	}
 	if !approvers.Empty() {
@@ -65,6 +66,9 @@ func (w *worker) summoned(summon *parcel, roster people.Roster) {
 		}
 	}
 	p.Missing = roster.Missing
+	for _, role := range roster.Unlisted {
+		p.Missing = append(p.Missing, compose.Holders(role))
+	}
 	if roster.Err != nil {
 		w.bot.log.Warn("looking up approvers", "run", t.Run.ID, "error", roster.Err)
 	}
@@ -112,7 +116,7 @@ func (w *worker) announce() {
 			w.send(&parcel{Op: opAnnounce, Run: t.Run.ID, Wait: wait.ID})
 		case p.Notice != 0:
 			w.redraw(p.Notice, w.waitingNotice(t, wait), nil)
-		case p.Card == 0:
+		case p.Card == 0 || len(w.reachOf(p).Unreached) > 0:
 			p.Notice = w.post(t.Run.ID, w.waitingNotice(t, wait))
 		}
 	}
@@ -131,17 +135,19 @@ func (w *worker) tryOtherAccounts(t *turn, wait *engine.Wait, p *pause) (tried b
 }
 
 func (w *worker) waitingNotice(t *turn, wait *engine.Wait) chat.Message {
-	p := t.Pauses[wait.ID]
-	var reached []string
-	unreached := slices.Clone(p.Missing)
+	return compose.Waiting(t.Run, wait, w.reachOf(t.Pauses[wait.ID]))
+}
+
+func (c *conversation) reachOf(p *pause) compose.Reach {
+	reach := compose.Reach{InThread: p.Card != 0, Unreached: slices.Clone(p.Missing)}
 	for _, a := range p.Approvers {
-		if w.alive(a.Card) {
-			reached = append(reached, a.Accounts[0].Name)
+		if c.alive(a.Card) {
+			reach.Reached = append(reach.Reached, a.Accounts[0].Name)
 		} else {
-			unreached = append(unreached, a.Accounts[0].Name)
+			reach.Unreached = append(reach.Unreached, a.Accounts[0].Name)
 		}
 	}
-	return compose.Waiting(t.Run, wait, reached, unreached)
+	return reach
 }
 
 // closeApproval says on every copy of a request how it ended. The verdict is nil

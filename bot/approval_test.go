@@ -337,3 +337,16 @@ func TestSlowLookupDoesNotHoldUpStop(t *testing.T) {
 		w.whispered(ana, "try again")
 	}, func(w *world) { w.save("slow", streamed) })
 }
+
+func TestThreadNamesARoleThatCouldNotBeListed(t *testing.T) {
+	inWorld(t, gate("approvers: {roles: [oncall], members: [ana@example.com]}"), func(_ *testing.T, w *world) {
+		w.mention(sam, "fly").expect("from Ana. I could not reach everyone with the role oncall.")
+	}, func(w *world) { w.chat.before = failing("group", "", always, chat.ErrRefused) })
+}
+
+func TestRequestForViewersSaysWhoHasIt(t *testing.T) {
+	inWorld(t, gate("approvers: {roles: [viewer], members: [nobody@example.com]}"), func(_ *testing.T, w *world) {
+		w.mention(sam, "fly").expect("May I fly?", "any member. I could not reach nobody@example.com")
+		w.message("fly").expect("from Ana or Bob. I could not reach nobody@example.com")
+	})
+}

@@ -18,6 +18,8 @@ type Roster struct {
 	Contacts []Contact
 	// Missing holds the addresses that belong to no current member.
 	Missing []string
+	// Unlisted holds the roles whose members could not all be listed.
+	Unlisted []string
 	// Err joins the lookups that failed, each of which may hide someone.
 	Err error
 	// Retry is set when one of those might succeed later.
@@ -47,12 +49,8 @@ func (d *Directory) Reach(ctx context.Context, audience engine.Audience, preferr
 			}
 		}
 	}
-	for _, group := range d.groupsOf(audience) {
-		members, err := d.groups.get(ctx, group, Recent)
-		s.note(err)
-		for _, id := range members {
-			s.addAccount(ctx, group.Platform, id)
-		}
+	for _, role := range audience.Roles {
+		s.addGroups(ctx, role)
 	}
 	return s.Roster
 }
@@ -64,6 +62,18 @@ type search struct {
 	// order is the platforms' names, the preferred one first.
 	order []string
 	seen  map[string]bool
+}
+
+func (s *search) addGroups(ctx context.Context, role string) {
+	for _, group := range s.groupsOf(engine.Audience{Roles: []string{role}}) {
+		members, err := s.groups.get(ctx, group, Recent)
+		if s.note(err); err != nil && !slices.Contains(s.Unlisted, role) {
+			s.Unlisted = append(s.Unlisted, role)
+		}
+		for _, id := range members {
+			s.addAccount(ctx, group.Platform, id)
+		}
+	}
 }
 
 func (s *search) addAccount(ctx context.Context, platform string, id chat.UserID) {

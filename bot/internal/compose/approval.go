@@ -98,21 +98,31 @@ func brief(run *engine.Run, wait *engine.Wait) chat.Message {
 	return message
 }
 
+// Reach is how far a request has got.
+type Reach struct {
+	// InThread is set if the request itself is in the thread.
+	InThread           bool
+	Reached, Unreached []string
+}
+
+// Holders stands among the unreached for a role whose members could not be listed.
+func Holders(role string) string { return "everyone with the role " + role }
+
 // Waiting tells a thread who has been asked to decide, and who could not be reached.
-func Waiting(run *engine.Run, wait *engine.Wait, reached, unreached []string) chat.Message {
+func Waiting(run *engine.Run, wait *engine.Wait, reach Reach) chat.Message {
 	var text string
 	switch {
 	case wait.Approval.Approvers.Empty():
 		text = "Waiting for you to approve or reject."
-	case slices.Contains(wait.Approval.Approvers.Roles, engine.Viewer):
+	case reach.InThread:
 		text = "Waiting for approval from any member."
-	case len(reached) > 0:
-		text = "Waiting for approval from " + names(reached, "or") + "."
+	case len(reach.Reached) > 0:
+		text = "Waiting for approval from " + names(reach.Reached, "or") + "."
 	default:
 		text = "This needs an approval, but nobody could be reached to give it. An approver can find it with /bobbin approvals."
 	}
-	if len(unreached) > 0 {
-		text += " I could not reach " + names(unreached, "and") + "."
+	if len(reach.Unreached) > 0 {
+		text += " I could not reach " + names(reach.Unreached, "and") + "."
 	}
 	message := Plain(run.Label(wait.Step), text)
 	if !wait.Until.IsZero() {
