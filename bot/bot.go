@@ -62,6 +62,7 @@ type Bot struct {
 	platforms   map[string]chat.Platform
 	people      *people.Directory
 	definitions *definitions
+	strain      strain
 	log         *slog.Logger
 }
 

@@ -64,7 +64,7 @@ func (d delivery) deliver(ctx context.Context) (card, error) {
 		if err := d.bot.spend(ctx, limits.Removals, d.cardKey, lastCall); err != nil {
 			return card{}, err
 		}
-		return card{}, platform.Remove(ctx, place, d.card.ID)
+		return card{}, d.bot.strain.answered(limits.Removals, platform.Remove(ctx, place, d.card.ID))
 	default:
 		return card{}, d.edit(ctx, platform, limits.Edits)
 	}
@@ -77,6 +77,10 @@ func (d delivery) post(ctx context.Context, platform chat.Platform) (posted card
 			return card{}, err
 		}
 	}
+	rate := platform.Limits(posted.Place).Posts
+	if err := d.bot.awaitTurn(ctx, rate); err != nil {
+		return card{}, err
+	}
 	if !p.tried.IsZero() {
 		// Where looking is not allowed, a double is better than a loss.
 		if posted.ID, err = platform.Find(ctx, posted.Place, d.key); posted.ID != "" || err != nil && !errors.Is(err, chat.ErrRefused) {
@@ -87,7 +91,7 @@ func (d delivery) post(ctx context.Context, platform chat.Platform) (posted card
 		return card{}, err
 	}
 	posted.ID, err = platform.Post(ctx, posted.Place, d.key, p.Message)
-	return posted, err
+	return posted, d.bot.strain.answered(rate, err)
 }
 
 func (d delivery) edit(ctx context.Context, platform chat.Platform, rate chat.Rate) error {
@@ -107,5 +111,5 @@ func (d delivery) edit(ctx context.Context, platform chat.Platform, rate chat.Ra
 	if err := d.bot.spend(ctx, rate, holder, rank); err != nil {
 		return err
 	}
-	return platform.Edit(ctx, d.card.Place, d.card.ID, p.Message)
+	return d.bot.strain.answered(rate, platform.Edit(ctx, d.card.Place, d.card.ID, p.Message))
 }

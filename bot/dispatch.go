@@ -149,6 +149,7 @@ func (c *conversation) replace(p *parcel, envelope parcel, last int, pages []cha
 // abandon gives up on a parcel, so that it blocks no other.
 func (w *worker) abandon(p *parcel, err error) {
 	w.bot.log.Warn("a delivery failed for good", "thread", threadID(w.id), "run", p.Run, "op", p.Op, "error", err)
+	w.releaseUnspent(p, err)
 	switch p.Op {
 	case opFinish:
 		w.postAnew(p)
@@ -166,5 +167,19 @@ func (w *worker) abandon(p *parcel, err error) {
 		}
 	default:
 		w.discard(p)
+	}
+}
+
+// releaseUnspent gives back what was reserved for an abandoned parcel, unless the
+// platform has counted its call.
+func (w *worker) releaseUnspent(p *parcel, err error) {
+	if _, busy := errors.AsType[*chat.BusyError](err); !busy && w.alive(p.Card) {
+		return
+	}
+	switch p.Op {
+	case opFinish:
+		w.bot.unreserve(w.ctx, w.bot.limits(w.Place).Edits, w.keyOf(p.Card))
+	case opRemove:
+		w.bot.unreserve(w.ctx, w.bot.limits(w.Place).Removals, w.keyOf(p.Card))
 	}
 }

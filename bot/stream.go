@@ -59,8 +59,7 @@ func (w *worker) showStream(job *task) {
 	if len(texts) == 0 {
 		return
 	}
-	// Frames slow down, so that a long reply leaves the budget to others.
-	job.nextFrame = time.Now().Add(layout.FrameGap * time.Duration(min(1+job.frames/10, 4)))
+	job.nextFrame = time.Now().Add(frameGap(layout.Limits, job.frames))
 	job.frames++
 
 	if t.Streams[layout.Step] == nil {
@@ -134,9 +133,7 @@ func (w *worker) postAnew(finish *parcel) {
 			}
 		}
 	}
-	if w.remove(old); !w.alive(old) {
-		w.bot.unreserve(w.ctx, w.bot.limits(w.Place).Edits, w.keyOf(old))
-	}
+	w.remove(old)
 }
 
 // framed notes a frame's outcome. A frame that was turned away is not sent again,

@@ -111,11 +111,12 @@ func newHTTPClient() *http.Client {
 // Name is "slack".
 func (p *Platform) Name() string { return name }
 
-// Limits are the same everywhere: Slack counts edits and removals for the whole workspace.
-func (p *Platform) Limits(chat.Place) chat.Limits {
+// Limits count edits and removals for the whole workspace, and posts for each channel.
+func (p *Platform) Limits(at chat.Place) chat.Limits {
 	return chat.Limits{
 		Edits:       chat.Rate{Name: "slack:edits:" + p.self.TeamID, Calls: 50, Per: time.Minute},
 		Removals:    chat.Rate{Name: "slack:removals:" + p.self.TeamID, Calls: 50, Per: time.Minute},
+		Posts:       chat.Rate{Name: "slack:posts:" + at.Channel, Calls: 1, Per: time.Second},
 		FrameGap:    time.Second,
 		PageItems:   pageItems,
 		MenuOptions: maxSelectOptions,

@@ -71,6 +71,21 @@ type Directory interface {
 	GroupMembers(ctx context.Context, group string) ([]UserID, error)
 }
 
+// Witness is a Directory that learns of people in passing, from events and listings.
+// The bot takes its word in place of a lookup, though never for a decision.
+type Witness interface {
+	// Seen returns the latest that is known of a user, without I/O.
+	Seen(user UserID) (sighting Sighting, ok bool)
+}
+
+// Sighting is a profile as it was at some time.
+type Sighting struct {
+	Profile
+	At time.Time
+	// Partial is set if the user may be in more groups than the profile has.
+	Partial bool
+}
+
 // UserID is an account on one platform.
 type UserID string
 
@@ -114,6 +129,9 @@ const (
 type Limits struct {
 	Edits    Rate
 	Removals Rate
+	// Posts is kept to only after the platform has turned a post away, so it is
+	// the steady rate, without any allowance for bursts.
+	Posts Rate
 	// FrameGap is the least time between two edits of a streaming reply.
 	FrameGap time.Duration
 	// RawMarkdown is set where Markdown is shown as it was written, so that a
