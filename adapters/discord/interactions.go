@@ -31,11 +31,9 @@ type interaction struct {
 	Channel     channel                   `json:"channel"`
 	Message     *message                  `json:"message"`
 	// In a guild there is a Member, and in direct messages a User.
-	Member struct {
-		User discordgo.User `json:"user"`
-	} `json:"member"`
-	User discordgo.User `json:"user"`
-	Data struct {
+	Member member         `json:"member"`
+	User   discordgo.User `json:"user"`
+	Data   struct {
 		CustomID   string      `json:"custom_id"`
 		Values     []string    `json:"values"`
 		Components []submitted `json:"components"`
@@ -58,6 +56,7 @@ func (p *Platform) interact(ctx context.Context, handler chat.Handler, i *intera
 	if i.Data.Name != "" && i.Data.Name != commandName {
 		return
 	}
+	p.see(i.Member)
 	h := handle{received: time.Now(), application: i.Application, token: i.Token}
 	release := p.holdBack(h)
 	answer, err := p.consult(ctx, handler, i, h)
@@ -93,8 +92,9 @@ func (p *Platform) consult(ctx context.Context, handler chat.Handler, i *interac
 		workflows := handler.Complete(ctx, origin, i.Data.Options.argument("workflow"))
 		return callback{Type: discordgo.InteractionApplicationCommandAutocompleteResult, Data: complete(workflows)}, nil
 	case discordgo.InteractionApplicationCommand:
+		t := p.decodeTyped(i.Data.Options.line(), i.Guild)
 		response := handler.Command(ctx, chat.Command{
-			Key: i.ID, Origin: origin, Text: p.decodeTyped(i.Data.Options.line(), i.Guild).text,
+			Key: i.ID, Origin: origin, Text: t.text, Mentions: t.others,
 			Direct: i.Guild == "", TopLevel: c.isTopLevel(),
 		})
 		return answer(response, callback{

@@ -108,6 +108,10 @@ func (l *listener) enqueue(m *message) {
 	if !m.fromPerson() || !l.serves(m.Guild) {
 		return
 	}
+	if m.Member != nil {
+		m.Member.User = m.Author
+		l.see(*m.Member)
+	}
 	turn := l.backlog.join(m, func() {
 		if !l.hear(l.hearing, m) {
 			l.lost.Add(1)

@@ -28,6 +28,8 @@ type message struct {
 	RepliesTo *message                   `json:"referenced_message"`
 	// ChannelType is not in every event.
 	ChannelType *discordgo.ChannelType `json:"channel_type"`
+	// Member is the author in a guild, without its User.
+	Member *member `json:"member"`
 	// Nonce is a string or a number.
 	Nonce json.RawMessage `json:"nonce"`
 }

@@ -108,6 +108,7 @@ func (p *Platform) holders(ctx context.Context, guild, role string) (holders []c
 		}
 		for _, m := range page {
 			if !m.User.Bot && slices.Contains(m.Roles, role) {
+				p.see(m)
 				holders = append(holders, chat.UserID(m.User.ID))
 			}
 		}

@@ -59,6 +59,8 @@ type Platform struct {
 	nonces memo[string]
 	// directs has the channels of direct messages, by user.
 	directs memo[string]
+	// sightings has the members who were seen lately, by user.
+	sightings memo[chat.Sighting]
 }
 
 var _ chat.Platform = (*Platform)(nil)

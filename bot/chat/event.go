@@ -30,8 +30,9 @@ type Command struct {
 	// Text is all that follows /bobbin, such as "run quiz hello", in the form of
 	// Event.Text.
 	Text string
-	// Direct is as in Event.
-	Direct bool
+	// Mentions and Direct are as in Event.
+	Mentions []UserID
+	Direct   bool
 	// TopLevel is set where a run needs a thread of its own. The bot then posts a
 	// message at Origin.Place, and uses that message's id as the Thread.
 	TopLevel bool

@@ -99,11 +99,24 @@ func (c *cache[K, V]) claim(key K, age Age) (a *answer[V], mine bool) {
 		}
 		c.eagerSpent++
 	}
+	return c.add(key, &answer[V]{asked: now, done: make(chan struct{})}), true
+}
+
+// offer takes an answer that was had without asking, unless there is a newer one.
+func (c *cache[K, V]) offer(key K, value V, at time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if a := c.entries[key]; a == nil || a.asked.Before(at) {
+		close(c.add(key, &answer[V]{asked: at, done: make(chan struct{}), value: value}).done)
+	}
+}
+
+func (c *cache[K, V]) add(key K, a *answer[V]) *answer[V] {
 	if len(c.entries) >= maxCached {
 		clear(c.entries)
 	}
-	c.entries[key] = &answer[V]{asked: now, done: make(chan struct{})}
-	return c.entries[key], true
+	c.entries[key] = a
+	return a
 }
 
 func (c *cache[K, V]) forget(key K, a *answer[V]) {

@@ -108,6 +108,7 @@ func (d *Directory) Identify(ctx context.Context, platform string, id chat.UserI
 	if d.platforms[platform] == nil {
 		return person, nil
 	}
+	d.recall(platform, id)
 	profile, err := d.profiles.get(ctx, account{platform, string(id)}, age)
 	if err != nil && !errors.Is(err, chat.ErrNoSuchUser) {
 		return person, err
@@ -122,6 +123,20 @@ func (d *Directory) Identify(ctx context.Context, platform string, id chat.UserI
 		person.Email = cmp.Or(entry.Email, person.Email)
 	}
 	return person, nil
+}
+
+// recall fills the caches with what the platform has seen of a user in passing.
+func (d *Directory) recall(platform string, id chat.UserID) {
+	witness, ok := d.platforms[platform].(chat.Witness)
+	if !ok {
+		return
+	}
+	if seen, ok := witness.Seen(id); ok {
+		d.profiles.offer(account{platform, string(id)}, seen.Profile, seen.At)
+		if !seen.Partial {
+			d.groupProfiles.offer(account{platform, string(id)}, seen.Profile, seen.At)
+		}
+	}
 }
 
 // entry returns what the settings say of a person, which may be nothing.

@@ -38,6 +38,11 @@ func (s *Server) dispatchMessage(kind string, m *Message) {
 		wire, intent := m.wireNew(n.intents&intentContent != 0), intentDirectMessages
 		if g := m.channel.guild; g != nil {
 			wire["guild_id"], intent = g.ID, intentGuildMessages
+			if g.members[m.author.ID] != nil {
+				member := g.wireMember(m.author)
+				delete(member, "user")
+				wire["member"] = member
+			}
 		}
 		n.emit(kind, intent, wire)
 	}
