@@ -52,7 +52,7 @@ func (b *Bot) browse(ctx context.Context, from chat.Origin, control compose.Cont
 }
 
 func (b *Bot) approvalsPage(ctx context.Context, from chat.Origin, control compose.Control) ([]chat.Message, error) {
-	person, err := b.people.Identify(ctx, from.Place.Platform, from.User, people.Recent)
+	person, err := b.people.Identify(ctx, from.Place.Platform, from.User, people.Current)
 	if err != nil {
 		return nil, err
 	}
@@ -180,11 +180,7 @@ func (d *desk) open(ctx context.Context, control compose.Control) ([]chat.Messag
 		return nil, denial(compose.NotListed)
 	}
 	barred := !r.Wait.Approval.AllowSelf && people.Identity(r.Run.Request.User) == d.identity
-	page := d.surface.Whole(r.shown(reads(d.naming) && !barred))
-	if len(page) > d.surface.PageItems {
-		return nil, denial(compose.TooLongToShow)
-	}
-	return page, nil
+	return d.surface.Opened(r.shown(reads(d.naming) && !barred), control.Option), nil
 }
 
 func (r *request) shown(mayDecide bool) compose.Request {

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
@@ -20,6 +21,8 @@ type openRun struct {
 	Run    string `json:"run"`
 	// Asked is when the run's waiting question was asked, in a direct chat only.
 	Asked time.Time `json:"asked,omitzero"`
+	// Idle is set while the run is neither working nor asking.
+	Idle bool `json:"idle,omitempty"`
 }
 
 func (c *conversation) openRunKey(run *engine.Run) store.Key {
@@ -31,13 +34,15 @@ func openIndex(user chat.UserID) string { return "open/" + string(user) }
 // listRun brings a run's entry up to date with the next commit.
 func (c *conversation) listRun(t *turn) {
 	var asked time.Time
-	if question := t.Run.FindWait(isQuestion); question != nil && c.Direct {
+	question := t.Run.FindWait(isQuestion)
+	if question != nil && c.Direct {
 		asked = t.Pauses[question.ID].Opened
 	}
-	if t.Listed != nil && t.Listed.Asked.Equal(asked) {
+	idle := question == nil && t.Run.Status != engine.Running
+	if t.Listed != nil && t.Listed.Asked.Equal(asked) && t.Listed.Idle == idle {
 		return
 	}
-	t.Listed, t.changed = &openRun{stamp: current, Thread: c.Place.Thread, Run: t.Run.ID, Asked: asked}, true
+	t.Listed, t.changed = &openRun{stamp: current, Thread: c.Place.Thread, Run: t.Run.ID, Asked: asked, Idle: idle}, true
 	c.pending.Records = append(c.pending.Records, store.Record{Key: c.openRunKey(t.Run), Value: encode(t.Listed), TTL: conversationLifetime})
 }
 
@@ -54,8 +59,13 @@ func (b *Bot) openRuns(ctx context.Context, in chat.Place, user chat.UserID) ([]
 	})
 }
 
+// firstToStop picks the newest run that is working or asking, or else the newest.
+func firstToStop(runs []*openRun) *openRun {
+	return runs[max(slices.IndexFunc(runs, func(run *openRun) bool { return !run.Idle }), 0)]
+}
+
 // threadAwaiting returns the thread that a message at the top level of a direct chat
-// is meant for, if any: that of the newest question, or for stop, of the newest run.
+// is meant for, if any: that of the newest question, or of the run to be stopped.
 func (b *Bot) threadAwaiting(ctx context.Context, event chat.Event) (string, error) {
 	runs, err := b.openRuns(ctx, event.Place, event.User)
 	newest := &openRun{}
@@ -65,7 +75,7 @@ func (b *Bot) threadAwaiting(ctx context.Context, event chat.Event) (string, err
 		}
 	}
 	if newest.Run == "" && len(runs) > 0 && isWord(event.Text, "stop") {
-		newest = runs[0]
+		newest = firstToStop(runs)
 	}
 	return newest.Thread, err
 }

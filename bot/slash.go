@@ -72,11 +72,18 @@ func (b *Bot) runCommand(ctx context.Context, command chat.Command, person peopl
 		return refusal
 	}
 	start := message{ID: command.Key, Workflow: definition.Name, Event: chat.Event{
-		Place: from.Place, User: from.User, Sent: time.Now(), Text: command.Text, Mentioned: true, Direct: command.Direct,
+		Place: from.Place, User: from.User, Sent: time.Now(), Text: command.Text, Mentions: command.Mentions,
+		Mentioned: true, Direct: command.Direct,
 	}}
+	if allowed, err := b.countTurn(ctx, &start); err != nil {
+		b.log.Error("counting a turn", "error", err)
+		return compose.TryAgain
+	} else if !allowed {
+		return compose.TooManyTurns
+	}
 	body := mail{stamp: current, Message: &start}
 	if command.TopLevel {
-		body = mail{stamp: current, Launch: &launch{Start: start, From: from, Opener: compose.Opener(person.User, definition.Name, command.Text)}}
+		body = mail{stamp: current, Launch: &launch{Start: start, From: from, By: person.User}}
 	}
 	if _, err := b.store.Accept(ctx, store.Mail{To: conversationAt(from.Place), Keys: []string{command.Key}, Body: encode(body)}); err != nil {
 		b.log.Error("storing a command", "error", err)
@@ -85,7 +92,7 @@ func (b *Bot) runCommand(ctx context.Context, command chat.Command, person peopl
 	return compose.Starting(definition.Name)
 }
 
-// stopCommand presses Stop on the person's newest run in the thread or, from outside
+// stopCommand presses Stop on one of the person's runs in the thread or, from outside
 // any thread, in the channel.
 func (b *Bot) stopCommand(ctx context.Context, command chat.Command) chat.Response {
 	from := command.Origin
@@ -94,11 +101,11 @@ func (b *Bot) stopCommand(ctx context.Context, command chat.Command) chat.Respon
 		b.log.Error("looking for a run to stop", "error", err)
 		return chat.Response{Private: compose.TryAgain}
 	}
-	newest := slices.IndexFunc(runs, func(run *openRun) bool { return command.TopLevel || run.Thread == from.Place.Thread })
-	if newest < 0 {
+	runs = slices.DeleteFunc(runs, func(run *openRun) bool { return !command.TopLevel && run.Thread != from.Place.Thread })
+	if len(runs) == 0 {
 		return chat.Response{Private: compose.NothingToStop}
 	}
-	stop := compose.Control{Verb: compose.Stop, Run: runs[newest].Run}
+	stop := compose.Control{Verb: compose.Stop, Run: firstToStop(runs).Run}
 	if response := b.Click(ctx, chat.Click{Key: command.Key, Origin: from, Action: stop.Action()}); response.Private != "" {
 		return response
 	}

@@ -205,3 +205,69 @@ func TestEveryWaitingRequestCanBeReachedOldestFirst(t *testing.T) {
 		expectParts(t, got, want...)
 	})
 }
+
+func TestSlashStopPrefersARunThatIsWorking(t *testing.T) {
+	inWorld(t, streamed, func(t *testing.T, w *world) {
+		working, waiting := w.mention(sam, "go"), w.mention(sam, "run gated fly")
+		w.command(sam, "stop")
+		working.expect("Stopped")
+		waiting.expect("Waiting for approval")
+		w.command(sam, "stop")
+		waiting.expect("Withdrawn", "Stopped")
+	}, func(w *world) { w.save("gated", adminGate) })
+}
+
+func TestSlashRunPastTheTurnLimitIsRefusedAtOnce(t *testing.T) {
+	inWorld(t, echo, func(t *testing.T, w *world) {
+		for _, want := range []string{"Starting", "Starting", "a great many runs"} {
+			expectParts(t, pageText(w.command(sam, "run main hi")), want)
+		}
+		w.channel().expect("Sam started", "Sam started")
+		w.channel().under(w.channel().last()).expect("echo hi")
+		w.whispered(sam)
+	}, func(w *world) { w.config.TurnLimit = 2 })
+}
+
+func TestMentionsInACommandBecomeNames(t *testing.T) {
+	inWorld(t, echo, func(t *testing.T, w *world) {
+		w.bot.Command(t.Context(), chat.Command{
+			Key: w.key(), Text: "run main ask @kim", Mentions: []chat.UserID{kim}, TopLevel: true, Origin: chat.Origin{User: sam, Place: w.channel().place},
+		})
+		w.pass(time.Millisecond)
+		w.channel().expect("ask @Kim")
+		w.channel().under(w.channel().last()).expect("echo ask @Kim")
+	})
+}
+
+func TestRemovedMemberLosesTheApprovalsPageAtOnce(t *testing.T) {
+	inWorld(t, adminGate, func(t *testing.T, w *world) {
+		expectParts(t, pageText(w.command(ana, "approvals")), "Waiting", "Decided")
+		w.chat.change(func() { delete(w.chat.profiles, ana) })
+		expectParts(t, pageText(w.command(ana, "approvals")), "full members")
+	})
+}
+
+func TestRequestLongerThanAPageHasItsButtonsOnTheLast(t *testing.T) {
+	inWorld(t, adminGate, func(t *testing.T, w *world) {
+		text := words("w", 3000)
+		w.mention(sam, text)
+		var quoted strings.Builder
+		last, pages := w.command(ana, "approvals").Page[1], 0
+		for label := "Open"; slices.Contains(labels(last), label); label, pages = "Next", pages+1 {
+			page := w.click(chat.Click{Origin: home(ana), Action: w.action(last, label)}).Page
+			if len(page) > w.chat.limits.PageItems || slices.Contains(labels(last), "Approve") {
+				t.Fatalf("a page of %d items follows %q", len(page), labels(last))
+			}
+			for _, last = range page {
+				for _, quote := range last.Quotes {
+					if !slices.Contains(labels(last), "Next") {
+						quoted.WriteString(quote.Text)
+					}
+				}
+			}
+		}
+		if pages < 2 || !slices.Contains(labels(last), "Approve") || quoted.String() != "May I "+text+"?Draft of "+text {
+			t.Errorf("%d pages hold %d bytes and end with %q", pages, quoted.Len(), labels(last))
+		}
+	})
+}

@@ -51,10 +51,12 @@ func (p *Platform) command(ctx context.Context, handler chat.Handler, c slashCom
 		return reaction{}
 	}
 	origin := chat.Origin{User: chat.UserID(c.UserID), Place: chat.Place{Platform: name, Channel: c.ChannelID}, Token: c.ResponseURL + commandMark}
+	t := decodeTyped(c.Text, p.self.UserID)
 	response := handler.Command(ctx, chat.Command{
 		Key:      c.TriggerID,
 		Origin:   origin,
-		Text:     decodeTyped(c.Text, p.self.UserID).text,
+		Text:     t.text,
+		Mentions: t.others,
 		Direct:   p.isWithBot(ctx, origin),
 		TopLevel: true,
 	})

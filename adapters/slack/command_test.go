@@ -22,7 +22,7 @@ func TestCommand(t *testing.T) {
 		bo := f.slack.AddUser("bo")
 		first := f.commandIn(fakeslack.General, " run quiz a<b & @bo in #general, bo@example.com ")
 		equal(t, first, chat.Command{
-			Key: first.Key, Text: "run quiz a<b & @U0BO in #general, bo@example.com", TopLevel: true,
+			Key: first.Key, Text: "run quiz a<b & @U0BO in #general, bo@example.com", Mentions: []chat.UserID{"U0BO"}, TopLevel: true,
 			Origin: chat.Origin{User: "U0ANA", Place: chat.Place{Platform: "slack", Channel: fakeslack.General}, Token: first.Origin.Token},
 		})
 		second := f.commandIn(f.ana.DMs().Channel, "")

@@ -41,8 +41,8 @@ const (
 
 	Stop Verb = "stop"
 
-	// Open shows one request whole. The other three show the approvals page: its
-	// beginning, or one of its lists from the control's option on.
+	// Open shows one request, and the other three the approvals page: its beginning,
+	// or one of its lists. A request or a list is shown from the control's option on.
 	Open        Verb = "open"
 	ListAll     Verb = "approvals"
 	ListWaiting Verb = "waiting"

@@ -81,9 +81,18 @@ func (s Surface) Entry(r Request) chat.Message {
 	return r.noted(brief(r.Run, r.Wait))
 }
 
-// Whole is the page of one request.
-func (s Surface) Whole(r Request) []chat.Message {
-	message := r.whole()
-	message.Buttons = append(message.Buttons, backButton)
-	return s.Pages(message)
+// Opened is the page of one request, from one of its messages on. A request too long
+// for a page ends in Next, so that its own buttons come only after all of it.
+func (s Surface) Opened(r Request, from int) []chat.Message {
+	whole := r.whole()
+	whole.Buttons = append(whole.Buttons, backButton)
+	messages := s.Pages(whole)
+	from = min(max(from, 0), len(messages)-1)
+	if len(messages)-from <= s.PageItems {
+		return messages[from:]
+	}
+	to := from + s.PageItems - 1
+	onward := Plain("", "This request goes on.")
+	onward.Buttons = []chat.Button{Control{Verb: Open, Run: r.Run.ID, Wait: r.Wait.ID, Option: to}.button("Next", ""), backButton}
+	return append(messages[from:to], onward)
 }

@@ -32,12 +32,11 @@ const (
 	CannotPost    = "I cannot post in this channel. Invite me to it, and try again."
 	CannotList    = "I could not read the requests just now. Please try again."
 	NotListed     = "This request is not there, or is not yours to see."
-	TooLongToShow = "This request is too long to show here. Approvers have all of it in a direct message."
 	TooManyTurns  = "You have started a great many runs here in the last few minutes, so I am leaving your messages for a while. Please try again a little later."
 	SlashHelp     = `/bobbin run NAME [text] starts a workflow.
 /bobbin list shows the workflows that you may run here.
 /bobbin approvals shows the requests that concern you.
-/bobbin stop cancels your newest run here.
+/bobbin stop cancels your run here.
 You can also mention me, or send me a direct message.`
 )
 
