@@ -207,7 +207,7 @@ func TestEveryWaitingRequestCanBeReachedOldestFirst(t *testing.T) {
 }
 
 func TestSlashStopPrefersARunThatIsWorking(t *testing.T) {
-	inWorld(t, streamed, func(t *testing.T, w *world) {
+	inWorld(t, streamed, func(_ *testing.T, w *world) {
 		working, waiting := w.mention(sam, "go"), w.mention(sam, "run gated fly")
 		w.command(sam, "stop")
 		working.expect("Stopped")
