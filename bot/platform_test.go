@@ -216,3 +216,5 @@ func (p *memoryPlatform) GroupMembers(_ context.Context, group string) (members 
 	})
 	return members, err
 }
+
+func (*memoryPlatform) Seen(chat.UserID) (chat.Sighting, bool) { return chat.Sighting{}, false }

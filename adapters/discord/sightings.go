@@ -7,8 +7,6 @@ import (
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
-var _ chat.Witness = (*Platform)(nil)
-
 // Seen returns a member as their last message, interaction or listing showed them.
 // That tells their roles in one guild, which are all of them only if there is no other.
 func (p *Platform) Seen(user chat.UserID) (chat.Sighting, bool) { return p.sightings.get(string(user)) }

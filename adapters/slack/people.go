@@ -103,6 +103,9 @@ func (p *Platform) UserByEmail(ctx context.Context, email string) (chat.UserID, 
 	return chat.UserID(user.ID), nil
 }
 
+// Seen knows nobody, since Slack's events tell neither an address nor a standing.
+func (*Platform) Seen(chat.UserID) (chat.Sighting, bool) { return chat.Sighting{}, false }
+
 // GroupMembers lists a user group, given its id.
 func (p *Platform) GroupMembers(ctx context.Context, group string) ([]chat.UserID, error) {
 	ids, err := p.api.GetUserGroupMembersContext(ctx, group)

@@ -60,7 +60,7 @@ type Responder interface {
 	Redraw(ctx context.Context, clicked Origin, message Message) error
 }
 
-// Directory knows the platform's people. It answers from the platform each
+// Directory knows the platform's people. Its lookups ask the platform each
 // time; the bot does the caching.
 type Directory interface {
 	// Profile describes a user, or gives ErrNoSuchUser.
@@ -69,12 +69,8 @@ type Directory interface {
 	UserByEmail(ctx context.Context, email string) (UserID, error)
 	// GroupMembers lists the users in one of the platform's own groups.
 	GroupMembers(ctx context.Context, group string) ([]UserID, error)
-}
-
-// Witness is a Directory that learns of people in passing, from events and listings.
-// The bot takes its word in place of a lookup, though never for a decision.
-type Witness interface {
-	// Seen returns the latest that is known of a user, without I/O.
+	// Seen returns, without I/O, what the latest event or listing told of a user. The
+	// bot takes that in place of a lookup, though never for a decision.
 	Seen(user UserID) (sighting Sighting, ok bool)
 }
 

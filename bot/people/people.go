@@ -127,11 +127,7 @@ func (d *Directory) Identify(ctx context.Context, platform string, id chat.UserI
 
 // recall fills the caches with what the platform has seen of a user in passing.
 func (d *Directory) recall(platform string, id chat.UserID) {
-	witness, ok := d.platforms[platform].(chat.Witness)
-	if !ok {
-		return
-	}
-	if seen, ok := witness.Seen(id); ok {
+	if seen, ok := d.platforms[platform].Seen(id); ok {
 		d.profiles.offer(account{platform, string(id)}, seen.Profile, seen.At)
 		if !seen.Partial {
 			d.groupProfiles.offer(account{platform, string(id)}, seen.Profile, seen.At)
