@@ -45,6 +45,7 @@ type Platform struct {
 	apiURL        *url.URL
 	client        *http.Client
 	log           *slog.Logger
+	botToken      string
 	signingSecret string
 	socketMode    bool
 	self          *slack.AuthTestResponse
@@ -75,6 +76,7 @@ func New(ctx context.Context, options Options) (*Platform, error) {
 		apiURL:        apiURL,
 		client:        client,
 		log:           cmp.Or(options.Logger, slog.Default()).With("platform", name),
+		botToken:      options.BotToken,
 		signingSecret: options.SigningSecret,
 		socketMode:    options.AppToken != "",
 		after:         time.After,
@@ -109,11 +111,12 @@ func newHTTPClient() *http.Client {
 // Name is "slack".
 func (p *Platform) Name() string { return name }
 
-// Limits are the same everywhere: Slack counts edits and removals for the whole workspace.
-func (p *Platform) Limits(chat.Place) chat.Limits {
+// Limits count edits and removals for the whole workspace, and posts for each channel.
+func (p *Platform) Limits(at chat.Place) chat.Limits {
 	return chat.Limits{
 		Edits:       chat.Rate{Name: "slack:edits:" + p.self.TeamID, Calls: 50, Per: time.Minute},
 		Removals:    chat.Rate{Name: "slack:removals:" + p.self.TeamID, Calls: 50, Per: time.Minute},
+		Posts:       chat.Rate{Name: "slack:posts:" + at.Channel, Calls: 1, Per: time.Second},
 		FrameGap:    time.Second,
 		PageItems:   pageItems,
 		MenuOptions: maxSelectOptions,

@@ -60,7 +60,7 @@ type Responder interface {
 	Redraw(ctx context.Context, clicked Origin, message Message) error
 }
 
-// Directory knows the platform's people. It answers from the platform each
+// Directory knows the platform's people. Its lookups ask the platform each
 // time; the bot does the caching.
 type Directory interface {
 	// Profile describes a user, or gives ErrNoSuchUser.
@@ -69,6 +69,17 @@ type Directory interface {
 	UserByEmail(ctx context.Context, email string) (UserID, error)
 	// GroupMembers lists the users in one of the platform's own groups.
 	GroupMembers(ctx context.Context, group string) ([]UserID, error)
+	// Seen returns, without I/O, what the latest event or listing told of a user. The
+	// bot takes that in place of a lookup, though never for a decision.
+	Seen(user UserID) (sighting Sighting, ok bool)
+}
+
+// Sighting is a profile as it was at some time.
+type Sighting struct {
+	Profile
+	At time.Time
+	// Partial is set if the user may be in more groups than the profile has.
+	Partial bool
 }
 
 // UserID is an account on one platform.
@@ -114,6 +125,9 @@ const (
 type Limits struct {
 	Edits    Rate
 	Removals Rate
+	// Posts is kept to only after the platform has turned a post away, so it is
+	// the steady rate, without any allowance for bursts.
+	Posts Rate
 	// FrameGap is the least time between two edits of a streaming reply.
 	FrameGap time.Duration
 	// RawMarkdown is set where Markdown is shown as it was written, so that a
