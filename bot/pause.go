@@ -17,7 +17,8 @@ type pause struct {
 	Problem string `json:"problem,omitempty"`
 
 	Approvers []*approver `json:"approvers,omitempty"`
-	// Missing are the named addresses that belong to no member.
+	// Missing are the addresses that belong to no member, and the roles that could not
+	// be listed.
 	Missing []string `json:"missing,omitempty"`
 	// Notice is the message that says who is being waited for.
 	Notice int `json:"notice,omitempty"`
