@@ -51,7 +51,11 @@ func attemptOnce[T any](ctx context.Context, s *Server, request func(context.Con
 	c, err := s.connection(watched)
 	if err == nil {
 		watched, refusal = watchForRefusal(ctx)
+		c.unanswered.Add(1)
 		result, err = untilDone(ctx, func() (T, error) { return request(watched, c) })
+		if ctx.Err() == nil {
+			c.unanswered.Add(-1)
+		}
 	}
 	if err == nil {
 		return result, attempt{}

@@ -10,6 +10,10 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
+// noticeWait is the time that the SDK gets to tell a server of cancelled requests,
+// which it does in the background, and not at all once the session is closing.
+const noticeWait = 200 * time.Millisecond
+
 var client = sdk.NewClient(&sdk.Implementation{Name: "bobbin", Version: "1"}, &sdk.ClientOptions{
 	// Bobbin offers a server nothing, and never repeats a call at its request.
 	Capabilities:   &sdk.ClientCapabilities{},
@@ -23,6 +27,8 @@ type connection struct {
 	inUse   context.Context
 	retire  context.CancelFunc
 	listing atomic.Pointer[listing]
+	// unanswered counts the requests that are under way or were given up on.
+	unanswered atomic.Int64
 }
 
 // connection returns the connection in use, and opens one if there is none.
@@ -81,6 +87,9 @@ func (s *Server) supervise(session *sdk.ClientSession, kill func()) *connection 
 	s.running.Go(func() {
 		<-c.inUse.Done()
 		defer kill()
+		if c.unanswered.Load() > 0 {
+			time.Sleep(noticeWait)
+		}
 		// Closing waits for writes, which a process that has stopped reading never takes.
 		defer time.AfterFunc(s.options.Timeout+exitWait, kill).Stop()
 		session.Close()

@@ -98,7 +98,7 @@ func TestFragmentsWithoutAUsefulIndex(t *testing.T) {
 }
 
 func TestDecide(t *testing.T) {
-	for name, odds := range map[string]map[string]float64{"odds": {"A": 0.75, " B": 0.25, "C": 0}, "none": nil} {
+	for name, odds := range map[string]map[string]float64{"odds": {"A": 0.75, "b": 0.25, "C": 0}, "none": nil} {
 		bothWays(t, name, func(t *testing.T, server *fakemodel.Server, call engine.ModelCall) {
 			call.Decide = true
 			got := complete(t, server, call, fakemodel.Reply{Text: "A", Odds: odds})
