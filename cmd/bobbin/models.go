@@ -19,7 +19,9 @@ const (
 	fallbackModel = "gpt-4o-mini"
 )
 
-func services(s *settings.Settings) work.Services {
+// services returns what the tasks of the home in a folder use. The caller closes the
+// integrations.
+func services(s *settings.Settings, folder string) work.Services {
 	models := map[string]work.Model{}
 	if os.Getenv(keyVariable) != "" || os.Getenv(baseURLVariable) != "" {
 		models[engine.DefaultModel] = newModel(engine.DefaultModel, settings.Model{Name: cmp.Or(os.Getenv("BOBBIN_MODEL"), fallbackModel)})
@@ -29,7 +31,7 @@ func services(s *settings.Settings) work.Services {
 			models[alias] = newModel(alias, entry)
 		}
 	}
-	return work.Services{Models: models, Deciders: s.Aliases(settings.Decision)}
+	return work.Services{Models: models, Deciders: s.Aliases(settings.Decision), Integrations: integrations(s, folder)}
 }
 
 func newModel(alias string, entry settings.Model) work.Model {
