@@ -52,3 +52,11 @@ func TestAPDFThatIsCutShortIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAPDFThatIsItsOwnEarlierVersionIsRefused(t *testing.T) {
+	sound := pdfOf("BT /F 10 Tf (words) Tj ET")
+	circular := strings.Replace(sound, "/Size", fmt.Sprintf("/Prev %d /Size", strings.Index(sound, "xref")), 1)
+	if _, err := documents.Read("a.pdf", []byte(circular)); err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Errorf("got %v, want it refused as damaged", err)
+	}
+}

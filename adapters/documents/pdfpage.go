@@ -46,15 +46,11 @@ type graphics struct {
 }
 
 // writePage writes a page's text. Known fonts are kept by their definition.
-func writePage(text *strings.Builder, page pdf.Page, known map[string]*font) {
-	contents := page.V.Key("Contents")
-	if contents.IsNull() {
-		return
-	}
+func writePage(text *strings.Builder, contents, fonts pdf.Value, known map[string]*font) {
 	named := map[string]*font{}
 	p := pen{text: text, graphics: graphics{page: identity}, line: identity, at: identity, fonts: func(name string) *font {
 		if named[name] == nil {
-			defined := page.Font(name)
+			defined := pdf.Font{V: fonts.Key(name)}
 			definition := defined.V.String()
 			if known[definition] == nil {
 				known[definition] = newFont(defined)

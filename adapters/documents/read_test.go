@@ -92,6 +92,7 @@ func TestBadFilesAreRefusedWithTheCause(t *testing.T) {
 		{"a.csv", strings.Repeat("h", 1<<20) + "\n" + strings.Repeat("1\n", 33), "limit of 32 MB"},
 		{"a.pdf", "words", "not a PDF"},
 		{"a.pdf", pdfOf("BT Tj ET"), "damaged"},
+		{"a.pdf", strings.Replace(pdfOf(""), "Kids [3", "Kids [2", 1), "damaged"},
 		{"a.pdf", pdfOf("0 0 9 9 re f"), "a scan"},
 		{"a.txt", strings.Repeat("a", collections.MaxSize+1), "limit of 32 MB"},
 	} {
