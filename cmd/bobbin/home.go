@@ -36,7 +36,8 @@ func readHome(folder string) (*home, error) {
 	}
 	h := &home{folder: folder, settings: settings.Load(path, content)}
 	h.catalog = workflows.Open(workflows.Options{
-		Folder: filepath.Join(folder, "workflows"), Home: h.names(), Starters: h.settings.Starters,
+		Folder: filepath.Join(folder, "workflows"), AgentFolder: filepath.Join(folder, "agents"),
+		Home: h.names(), Starters: h.settings.Starters,
 	})
 	return h, nil
 }
@@ -47,7 +48,9 @@ func (h *home) names() *engine.Home {
 	if h.settings.Problems().HasErrors() {
 		return nil
 	}
-	return h.settings.Home()
+	names := h.settings.Home()
+	names.Collections = h.collectionNames()
+	return names
 }
 
 // openHome loads a home whose settings can be used.
@@ -84,7 +87,7 @@ func (h *home) choose(nameOrPath string) (*workflows.Definition, error) {
 	case filepath.Ext(nameOrPath) == "" && filepath.Base(nameOrPath) == nameOrPath:
 		return nil, usageError("%s", source.Unknown("workflow", nameOrPath, workflows.Names(h.catalog.List())))
 	}
-	definition, problems := workflows.LoadFile(nameOrPath, h.names())
+	definition, problems := workflows.LoadFile(nameOrPath, h.names(), h.catalog.Agents())
 	if definition == nil {
 		return nil, invalid("the workflow cannot be used", problems)
 	}
@@ -94,10 +97,17 @@ func (h *home) choose(nameOrPath string) (*workflows.Definition, error) {
 
 // botConfig is the part of a bot that comes from the home.
 func (h *home) botConfig() bot.Config {
+	readers := map[string]engine.Access{}
+	for name, collection := range h.settings.Collections {
+		if collection.Restricted {
+			readers[name] = collection.Readers
+		}
+	}
 	return bot.Config{
 		Catalog:         h.catalog,
-		Services:        services(h.settings),
+		Services:        services(h.settings, h.folder),
 		People:          h.settings.People,
+		Readers:         readers,
 		Routes:          h.settings.Routes,
 		DefaultWorkflow: h.settings.DefaultWorkflow,
 	}

@@ -78,6 +78,8 @@ func openLocal(h *home, flags localFlags, out io.Writer) (*local, error) {
 		level = slog.LevelInfo
 	}
 	config.Logger = newLogger(level)
+	library := newLocalLibrary(h, scratch, config.Logger)
+	config.Services.Searcher = library
 	l.bot = bot.New(config)
 
 	ctx, stop := context.WithCancel(context.Background())
@@ -87,6 +89,8 @@ func openLocal(h *home, flags localFlags, out io.Writer) (*local, error) {
 	l.close = sync.OnceFunc(func() {
 		stop()
 		running.Wait()
+		closeIntegrations(config.Services.Integrations)
+		library.index.Close()
 		scratch.Close()
 	})
 	return l, nil

@@ -64,6 +64,7 @@ func newRootCommand() *cobra.Command {
 		newRunCommand(folder),
 		newChatCommand(folder),
 		newListCommand(folder),
+		newIngestCommand(folder),
 	)
 	return root
 }

@@ -1,13 +1,19 @@
 package main
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -25,7 +31,9 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "prints": prints, "windows": saveAsOnWindows},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "prints": prints, "windows": saveAsOnWindows, "announced": announced, "website": website,
+		},
 	})
 }
 
@@ -56,4 +64,29 @@ func prints(ts *testscript.TestScript, _ bool, args []string) {
 func saveAsOnWindows(ts *testscript.TestScript, _ bool, args []string) {
 	content := "\uFEFF" + strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(content), 0o600))
+}
+
+// announced waits for a serve in the background to answer, and sets SERVER to its address.
+func announced(ts *testscript.TestScript, _ bool, _ []string) {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		var s server
+		file := ts.MkAbs(".bobbin/server.json")
+		content, _ := os.ReadFile(file)
+		if json.Unmarshal(content, &s) != nil || s.call(context.Background(), http.MethodGet, "/api/ping", nil, nil) != nil {
+			continue
+		}
+		if info, err := os.Stat(file); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+			ts.Fatalf("others can read the server's key: %v, %v", info, err)
+		}
+		ts.Setenv("SERVER", s.URL)
+		return
+	}
+	ts.Fatalf("no server answers")
+}
+
+// website FOLDER serves a folder, and sets SITE to its address.
+func website(ts *testscript.TestScript, _ bool, args []string) {
+	site := httptest.NewServer(http.FileServer(http.Dir(ts.MkAbs(args[0]))))
+	ts.Defer(site.Close)
+	ts.Setenv("SITE", site.URL)
 }

@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"syscall"
 	"time"
 
@@ -18,10 +17,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bobbin/bobbin/bot"
+	"github.com/bobbin/bobbin/bot/collections"
 	"github.com/bobbin/bobbin/engine/source"
-	"github.com/bobbin/bobbin/store"
-	"github.com/bobbin/bobbin/store/bolt"
-	"github.com/bobbin/bobbin/store/redis"
 	"github.com/bobbin/bobbin/workflows"
 )
 
@@ -60,20 +57,37 @@ func serve(ctx context.Context, h *home, log *slog.Logger) error {
 		return err
 	}
 	defer state.Close()
+	library, closeIndex, err := openLibrary(h, state, log)
+	if err != nil {
+		return err
+	}
+	defer closeIndex()
 	listener, err := net.Listen("tcp", cmp.Or(os.Getenv("BOBBIN_LISTEN"), "127.0.0.1:8080"))
 	if err != nil {
 		return fmt.Errorf("%w; set BOBBIN_LISTEN to another address", err)
 	}
+	self := newServer(listener)
+	if err := h.announce(self); err != nil {
+		log.Warn("other commands will not find this server without BOBBIN_URL", "error", err)
+	}
+	defer h.withdraw(self)
+	calls := api{keys: []string{self.Key, os.Getenv(apiKeyVariable)}, library: library, shelf: collections.Shelf{Records: state}, log: log}
 
 	config := h.botConfig()
+	defer closeIntegrations(config.Services.Integrations)
 	config.Store, config.Logger, config.TurnLimit = state, log, h.settings.TurnLimit
+	config.Services.Searcher = library
 	for _, c := range connections {
 		config.Platforms = append(config.Platforms, c)
 	}
 	b := bot.New(config)
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return serveHTTP(ctx, listener, routes(state, connections, b)) })
+	group.Go(func() error { return serveHTTP(ctx, listener, routes(state, connections, b, calls)) })
+	group.Go(func() error {
+		library.Watch(ctx)
+		return nil
+	})
 	group.Go(func() error {
 		h.catalog.Watch(ctx, func(change workflows.Change) { logChange(log, change) })
 		return nil
@@ -93,17 +107,6 @@ func serve(ctx context.Context, h *home, log *slog.Logger) error {
 		return err
 	}
 	return nil
-}
-
-func openStore(ctx context.Context, h *home, log *slog.Logger) (store.Store, error) {
-	if url := os.Getenv("REDIS_URL"); url != "" {
-		return redis.Open(ctx, redis.Options{URL: url, Mode: os.Getenv("REDIS_MODE"), Logger: log})
-	}
-	if os.Getenv("REDIS_MODE") != "" {
-		return nil, usageError("REDIS_MODE needs REDIS_URL as well")
-	}
-	data := cmp.Or(os.Getenv("BOBBIN_DATA"), filepath.Join(h.folder, ".bobbin"))
-	return bolt.Open(filepath.Join(data, "state.db"))
 }
 
 func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler) error {

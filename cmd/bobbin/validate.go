@@ -85,10 +85,19 @@ func (h *home) validateFile(path string) source.Problems {
 	case problems != nil:
 	case filepath.Base(path) == settings.FileName:
 		problems = settings.Load(path, content).Problems()
+	case h.isAgentFile(path):
+		problems = workflows.CheckAgent(workflows.AgentFile{Path: path, Text: string(content)}, h.names())
 	default:
-		_, problems = workflows.Load(path, content, h.names())
+		_, problems = workflows.Load(path, content, h.names(), h.catalog.Agents())
 	}
 	return problems
+}
+
+func (h *home) isAgentFile(path string) bool {
+	folder, _ := filepath.Abs(filepath.Join(h.folder, "agents"))
+	path, _ = filepath.Abs(path)
+	within, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(within)
 }
 
 func tally(problems source.Problems) string {
