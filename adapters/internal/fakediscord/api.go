@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+
+	"github.com/bobbin/bobbin/adapters/internal/fakechat"
 )
 
 // request is a call of the REST API, with its body read.
@@ -79,7 +81,7 @@ func refuse(code int) response {
 // invalid refuses a request that no bot should have made.
 func (s *Server) invalid(r *request, format string, args ...any) response {
 	problem := fmt.Sprintf(format, args...)
-	s.violate("%s: %s", r.route, problem)
+	s.world.Violate("%s: %s", r.route, problem)
 	if problem == emptyMessage {
 		return refuse(50006)
 	}
@@ -99,19 +101,13 @@ func (s *Server) serveAPI(w http.ResponseWriter, raw *http.Request, route Route)
 	}
 	r := &request{raw, route, body}
 	malformed := r.check()
-	hold := s.takeHold(r)
-	if hold != nil && !hold.applied {
-		hold.block()
-	}
+	call := fakechat.Call{Name: string(route), Contains: r.contains}
 	var answer response
-	s.locked(func() {
-		answer = s.withFaults(r, func() response { return s.carryOut(r, malformed) })
+	s.world.Serve(call, func() {
+		answer = s.withFaults(call, func() response { return s.carryOut(r, malformed) })
 		body = encode(answer.body)
 		s.count(route, answer, body)
 	})
-	if hold != nil && hold.applied {
-		hold.block()
-	}
 
 	if answer.status == 0 {
 		panic(http.ErrAbortHandler)

@@ -40,14 +40,14 @@ func (s *Server) callback(r *request) response {
 		return s.invalid(r, "an interaction of type %d takes no callback of type %d", i.kind, body.Type)
 	case i.ack.OK:
 		return refuse(40060)
-	case s.now().After(i.deadline):
+	case s.world.Now().After(i.deadline):
 		return refuse(10062)
 	}
 	if problem := s.acknowledge(i, body.Type, body.Data); problem != "" {
 		return s.invalid(r, "%s", problem)
 	}
 	i.ack = Ack{OK: true, Type: body.Type}
-	s.note("%s is acknowledged with type %d", i.id, body.Type)
+	s.world.Note("%s is acknowledged with type %d", i.id, body.Type)
 	return noContent
 }
 
@@ -92,7 +92,7 @@ func (s *Server) answerWith(i *interaction, p payload) *Message {
 		return m
 	}
 	i.user.ephemerals = append(i.user.ephemerals, m)
-	s.note("only %s is shown %v", i.user.Name, m)
+	s.world.Note("only %s is shown %v", i.user.Name, m)
 	return m
 }
 
@@ -101,7 +101,7 @@ func (s *Server) answerWith(i *interaction, p payload) *Message {
 func withToken(serve func(*Server, *request, *interaction) response) func(*Server, *request) response {
 	return func(s *Server, r *request) response {
 		switch i := s.interactions[r.PathValue("webhook_token")]; {
-		case i == nil || s.now().After(i.expires):
+		case i == nil || s.world.Now().After(i.expires):
 			return refuse(50027)
 		case r.PathValue("webhook_id") != AppID || !i.ack.OK || i.kind == autocomplete:
 			return refuse(10015)

@@ -48,7 +48,7 @@ func (s *Server) AddChannel(name string) string { return s.Home().AddChannel(nam
 // AddChannel creates a channel, and returns its id.
 func (g *Guild) AddChannel(name string, kind Kind) string {
 	s, c := g.server, &channel{name: name, kind: kind, guild: g}
-	s.locked(func() {
+	s.world.Change(func() {
 		c.id = s.newID()
 		s.channels[c.id] = c
 		s.dispatch("CHANNEL_CREATE", intentGuilds, c.wire())
@@ -96,7 +96,7 @@ func (s *Server) change(channelID string, change func(*channel)) {
 	if c == nil {
 		s.t.Fatalf("fakediscord: there is no channel or thread %q", channelID)
 	}
-	s.locked(func() { change(c) })
+	s.world.Change(func() { change(c) })
 }
 
 func (c *channel) isThread() bool { return c.parent != nil }
@@ -135,7 +135,7 @@ func (s *Server) setArchived(c *channel, archived bool) {
 func (s *Server) addThread(parent *channel, id, name string, by *User) *channel {
 	c := &channel{id: id, name: name, kind: publicThread, guild: parent.guild, parent: parent}
 	s.channels[id] = c
-	s.note("%s starts the thread %s, %q", by.Name, id, name)
+	s.world.Note("%s starts the thread %s, %q", by.Name, id, name)
 	s.dispatch("THREAD_CREATE", intentGuilds, c.wire())
 	if parent.kind != Forum {
 		s.publish(s.newMessage(c, by, threadStarter))

@@ -66,7 +66,7 @@ func (s *Server) setCommands(r *request) response {
 			return s.invalid(r, "%s", problem)
 		}
 		c.ID, c.Type = cmp.Or(c.ID, s.newID()), cmp.Or(c.Type, 1)
-		s.note("/%s is registered", c.Name)
+		s.world.Note("/%s is registered", c.Name)
 	}
 	s.commands = set
 	return ok(set)

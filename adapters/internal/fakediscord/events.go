@@ -24,7 +24,7 @@ func (n *session) emit(kind string, intent int, data any) {
 
 // Dispatch sends every session an event of the test's own making, given as JSON.
 func (s *Server) Dispatch(kind, data string) {
-	s.locked(func() { s.dispatch(kind, 0, json.RawMessage(data)) })
+	s.world.Change(func() { s.dispatch(kind, 0, json.RawMessage(data)) })
 }
 
 func (s *Server) dispatch(kind string, intent int, data any) {

@@ -81,7 +81,7 @@ func (s *Server) greet(k *socket, r *http.Request) {
 
 // expel closes a connection for a violation.
 func (s *Server) expel(k *socket, code int, why string) {
-	s.violate("gateway: %s", why)
+	s.world.Violate("gateway: %s", why)
 	s.disconnect(k, code)
 }
 
@@ -90,7 +90,7 @@ func (s *Server) receive(k *socket, text []byte) {
 		Op   int             `json:"op"`
 		Data json.RawMessage `json:"d"`
 	}
-	if now := s.now(); now.Sub(k.minute) >= time.Minute {
+	if now := s.world.Now(); now.Sub(k.minute) >= time.Minute {
 		k.minute, k.sends = now, 0
 	}
 	k.sends++
@@ -162,10 +162,10 @@ func (s *Server) identify(k *socket, g greeting) {
 		s.expel(k, closeBadShard, "Identify names a shard")
 	case *g.Intents&disallowed != 0:
 		s.disconnect(k, closeDisallowedIntent)
-	case s.now().Sub(s.lastIdentify) < s.options.IdentifyGap:
+	case s.world.Now().Sub(s.lastIdentify) < s.options.IdentifyGap:
 		k.sendOp(opInvalidSession, false)
 	default:
-		s.lastIdentify = s.now()
+		s.lastIdentify = s.world.Now()
 		s.startSession(k, *g.Intents)
 	}
 }
@@ -173,7 +173,7 @@ func (s *Server) identify(k *socket, g greeting) {
 func (s *Server) startSession(k *socket, intents int) {
 	k.session = &session{id: rand.Text(), intents: intents, socket: k}
 	s.sessions[k.session.id] = k.session
-	s.note("a session starts")
+	s.world.Note("a session starts")
 	var guilds []object
 	for _, g := range s.guilds {
 		guilds = append(guilds, object{"id": g.ID, "unavailable": true})
@@ -192,13 +192,13 @@ func (s *Server) startSession(k *socket, intents int) {
 func (s *Server) resume(k *socket, g greeting) {
 	switch resumed := s.sessions[g.Session]; {
 	case resumed == nil || !k.atResumeURL:
-		s.note("a session cannot be resumed")
+		s.world.Note("a session cannot be resumed")
 		k.sendOp(opInvalidSession, false)
 	case g.Sequence < 0 || g.Sequence > len(resumed.events):
 		s.expel(k, closeBadSequence, "Resume names an event that was never sent")
 	default:
 		s.resumes++
-		s.note("a session resumes after %d of %d events", g.Sequence, len(resumed.events))
+		s.world.Note("a session resumes after %d of %d events", g.Sequence, len(resumed.events))
 		resumed.socket.leaving = true
 		resumed.socket, k.session = k, resumed
 		for _, event := range resumed.events[g.Sequence:] {

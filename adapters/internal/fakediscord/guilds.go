@@ -23,7 +23,7 @@ func (s *Server) Home() *Guild { return read(s, func() *Guild { return s.guilds[
 
 // AddGuild puts the bot in another guild, which has no people yet.
 func (s *Server) AddGuild(name string) (g *Guild) {
-	s.locked(func() { g = s.addGuild(s.newID(), name, s.newID(), s.newID()) })
+	s.world.Change(func() { g = s.addGuild(s.newID(), name, s.newID(), s.newID()) })
 	return g
 }
 
@@ -40,7 +40,7 @@ func (s *Server) addGuild(id, name, botRole, general string) *Guild {
 
 // Join makes users members.
 func (g *Guild) Join(users ...*User) {
-	g.server.locked(func() {
+	g.server.world.Change(func() {
 		for _, u := range users {
 			g.members[u.ID] = append([]string{}, g.members[u.ID]...)
 		}
@@ -48,7 +48,7 @@ func (g *Guild) Join(users ...*User) {
 }
 
 // Kick ends a user's membership.
-func (g *Guild) Kick(u *User) { g.server.locked(func() { delete(g.members, u.ID) }) }
+func (g *Guild) Kick(u *User) { g.server.world.Change(func() { delete(g.members, u.ID) }) }
 
 // AddRole creates a role in the home guild; see Guild.AddRole.
 func (s *Server) AddRole(name string, holders ...*User) string {
@@ -58,7 +58,7 @@ func (s *Server) AddRole(name string, holders ...*User) string {
 // AddRole creates a role, and returns its id.
 func (g *Guild) AddRole(name string, holders ...*User) (id string) {
 	s := g.server
-	s.locked(func() {
+	s.world.Change(func() {
 		id = s.newID()
 		g.roles = append(g.roles, role{id, name})
 		s.dispatch("GUILD_ROLE_CREATE", intentGuilds, object{"guild_id": g.ID, "role": g.wireRole(role{id, name})})
@@ -69,7 +69,7 @@ func (g *Guild) AddRole(name string, holders ...*User) (id string) {
 
 // SetRole leaves a role with exactly these holders, who become members if they are not.
 func (g *Guild) SetRole(id string, holders ...*User) {
-	g.server.locked(func() {
+	g.server.world.Change(func() {
 		for user, roles := range g.members {
 			g.members[user] = slices.DeleteFunc(roles, func(held string) bool { return held == id })
 		}

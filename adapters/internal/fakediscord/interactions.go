@@ -83,20 +83,20 @@ func (u *User) interact(kind int, c *channel, on *Message, data object) interact
 	_, _ = schemaOf(Callback)
 	i := &interaction{token: TokenPrefix + rand.Text(), kind: kind, user: u, channel: c}
 	var told []*socket
-	s.locked(func() {
-		i.id, i.deadline, i.expires = s.newID(), s.now().Add(s.options.AckDeadline), s.now().Add(tokenLife)
+	s.world.Change(func() {
+		i.id, i.deadline, i.expires = s.newID(), s.world.Now().Add(s.options.AckDeadline), s.world.Now().Add(tokenLife)
 		if on != nil {
 			i.message = u.current(on)
 		}
 		s.interactions[i.token], told = i, s.listening()
-		s.note("%s interacts, as %s: %s", u.Name, i.id, encode(data))
+		s.world.Note("%s interacts, as %s: %s", u.Name, i.id, encode(data))
 		s.dispatch("INTERACTION_CREATE", 0, i.wire(data))
 	})
 	owed := func() bool { return !i.ack.OK && slices.ContainsFunc(told, (*socket).isListening) }
-	s.within(s.options.AckDeadline, func() bool { return !read(s, owed) })
+	s.world.Within(s.options.AckDeadline, func() bool { return !read(s, owed) })
 	return read(s, func() interaction {
 		if owed() {
-			s.violate("the interaction %s was not acknowledged within %v", encode(data), s.options.AckDeadline)
+			s.world.Violate("the interaction %s was not acknowledged within %v", encode(data), s.options.AckDeadline)
 		}
 		return *i
 	})

@@ -128,7 +128,7 @@ func (s *Server) revise(m *Message, p payload) {
 	old.History = nil
 	m.History = append(slices.Clip(m.History), old)
 	m.show(p)
-	s.note("%s is edited: %v", m.ID, m)
+	s.world.Note("%s is edited: %v", m.ID, m)
 	if m.flags&flagEphemeral == 0 {
 		s.dispatchMessage("MESSAGE_UPDATE", m)
 	}
@@ -145,7 +145,7 @@ func (m *Message) controls() (controls []component) {
 func (s *Server) publish(m *Message) {
 	s.setArchived(m.channel, false)
 	m.channel.messages = append(m.channel.messages, m)
-	s.note("%s in %s, as %s: %v", m.author.Name, m.channel.id, m.ID, m)
+	s.world.Note("%s in %s, as %s: %v", m.author.Name, m.channel.id, m.ID, m)
 	s.dispatchMessage("MESSAGE_CREATE", m)
 }
 

@@ -39,7 +39,7 @@ func (u *User) WaitModal() *Modal {
 // Close dismisses the modal, of which the bot hears nothing.
 func (m *Modal) Close() {
 	u := m.opener.user
-	u.server.locked(func() { u.modal = nil })
+	u.server.world.Change(func() { u.modal = nil })
 }
 
 // Submit fills the first fields with the values, leaves the rest as they opened, and

@@ -27,7 +27,7 @@ func (s *Server) Resumes() int { return read(s, func() int { return s.resumes })
 func (s *Server) Heartbeats() int { return read(s, func() int { return s.heartbeats }) }
 
 // SetIdentifiesLeft sets what is left of the day's 1,000. One more resets the token.
-func (s *Server) SetIdentifiesLeft(n int) { s.locked(func() { s.identifiesLeft = n }) }
+func (s *Server) SetIdentifiesLeft(n int) { s.world.Change(func() { s.identifiesLeft = n }) }
 
 // Disconnect closes every connection with a code. Sessions can be resumed afterwards,
 // unless it is 4003, 4004, 4007, or from 4009 on.
@@ -74,7 +74,7 @@ type Handshake struct {
 
 // FailHandshakes makes the next connections go wrong, one in each way.
 func (s *Server) FailHandshakes(ways ...Handshake) {
-	s.locked(func() { s.handshakes = append(s.handshakes, ways...) })
+	s.world.Change(func() { s.handshakes = append(s.handshakes, ways...) })
 }
 
 // obstruct reports whether it has dealt with an Identify or a Resume.
@@ -89,8 +89,8 @@ func (s *Server) obstruct(k *socket) bool {
 }
 
 func (s *Server) eachSocket(what string, change func(*socket)) {
-	s.locked(func() {
-		s.note("each connection %s", what)
+	s.world.Change(func() {
+		s.world.Note("each connection %s", what)
 		for _, k := range s.sockets {
 			change(k)
 		}

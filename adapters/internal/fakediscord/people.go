@@ -32,7 +32,7 @@ const (
 // AddUser creates an account.
 func (s *Server) AddUser(name string, traits ...Trait) *User {
 	u := &User{Name: name, server: s}
-	s.locked(func() {
+	s.world.Change(func() {
 		u.ID = s.newID()
 		s.users[u.ID] = u
 		s.guilds[0].members[u.ID] = []string{}
@@ -43,7 +43,7 @@ func (s *Server) AddUser(name string, traits ...Trait) *User {
 
 // Become replaces the user's traits. An Outsider leaves every guild.
 func (u *User) Become(traits ...Trait) {
-	u.server.locked(func() {
+	u.server.world.Change(func() {
 		if u.traits = traits; u.is(Outsider) {
 			for _, g := range u.server.guilds {
 				delete(g.members, u.ID)

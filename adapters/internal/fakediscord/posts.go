@@ -50,7 +50,7 @@ func (s *Server) createMessage(r *request, c *channel) response {
 	case s.barrier(c) != 0:
 		return refuse(s.barrier(c))
 	}
-	if earlier, known := s.nonces[p.Nonce]; known && s.now().Before(earlier.expires) {
+	if earlier, known := s.nonces[p.Nonce]; known && s.world.Now().Before(earlier.expires) {
 		return ok(earlier.message.wireNew(true))
 	}
 	m := s.newMessage(c, s.bot, ordinary)
@@ -66,7 +66,7 @@ func (s *Server) createMessage(r *request, c *channel) response {
 	}
 	m.Nonce = p.Nonce
 	m.show(p)
-	s.nonces[p.Nonce] = nonce{m, s.now().Add(nonceLife)}
+	s.nonces[p.Nonce] = nonce{m, s.world.Now().Add(nonceLife)}
 	s.publish(m)
 	return ok(m.wireNew(true))
 }
@@ -110,7 +110,7 @@ func (s *Server) deleteMessage(_ *request, m *Message) response {
 		return refuse(50083)
 	}
 	m.Deleted = true
-	s.note("%s is deleted", m.ID)
+	s.world.Note("%s is deleted", m.ID)
 	return noContent
 }
 

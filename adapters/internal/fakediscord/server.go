@@ -19,15 +19,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/bobbin/bobbin/adapters/internal/fakechat"
 )
 
 // The bot's credentials, and what exists from the start.
@@ -70,20 +69,17 @@ type Options struct {
 
 // Server is Discord with one application.
 type Server struct {
+	observer
+	world   *fakechat.World
 	t       testing.TB
 	options Options
 	web     *httptest.Server
 	ctx     context.Context
 	workers sync.WaitGroup
 
-	mu         sync.Mutex
-	changed    chan struct{} // closed and replaced at every change
-	skew       time.Duration
-	lastID     int64
-	transcript []string
-	violations []string
-	tolerated  []string
-	revoked    bool
+	// The fields below are guarded by the world's lock.
+	lastID  int64
+	revoked bool
 
 	bot      *User
 	users    map[string]*User
@@ -96,8 +92,7 @@ type Server struct {
 
 	calls, rateLimited map[Route]int
 	windows            map[string]*window
-	faults             []*fault
-	holds              []*Hold
+	faults             fakechat.Faults[Fault]
 
 	sockets             []*socket
 	sessions            map[string]*session
@@ -107,6 +102,9 @@ type Server struct {
 	identifiesLeft      int
 	lastIdentify        time.Time
 }
+
+// observer gives a Server its WaitFor, Transcript, Tolerate and TakeViolations.
+type observer = fakechat.Observer
 
 // object is a JSON object on the wire.
 type object = map[string]any
@@ -118,8 +116,9 @@ func New(t testing.TB, options Options) *Server {
 	options.AckDeadline = cmp.Or(options.AckDeadline, 3*time.Second)
 	options.Patience = cmp.Or(options.Patience, 30*time.Second)
 	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))
+	world := fakechat.New(ctx, t, fakechat.Options{Name: "fakediscord", Patience: options.Patience, LastLook: true})
 	s := &Server{
-		t: t, options: options, ctx: ctx, changed: make(chan struct{}), identifiesLeft: dailyIdentifies,
+		observer: world, world: world, t: t, options: options, ctx: ctx, identifiesLeft: dailyIdentifies,
 		users: map[string]*User{}, channels: map[string]*channel{}, nonces: map[string]nonce{},
 		interactions: map[string]*interaction{}, sessions: map[string]*session{},
 		calls: map[Route]int{}, rateLimited: map[Route]int{}, windows: map[string]*window{},
@@ -136,15 +135,15 @@ func New(t testing.TB, options Options) *Server {
 	mux.HandleFunc("GET "+gatewayPath+"/", s.serveGateway)
 	mux.HandleFunc("GET "+resumePath+"/", s.serveGateway)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		s.locked(func() { s.violate("no such address: %s %s", r.Method, r.URL.Path) })
+		s.world.Change(func() { s.world.Violate("no such address: %s %s", r.Method, r.URL.Path) })
 		http.NotFound(w, r)
 	})
 	s.web = httptest.NewServer(mux)
 	t.Cleanup(func() {
-		s.locked(cancel)
+		s.world.Change(cancel)
 		s.web.Close()
 		s.workers.Wait()
-		s.report()
+		world.Report()
 	})
 	return s
 }
@@ -160,77 +159,7 @@ func (s *Server) Env() []string {
 // Advance moves Discord's clock forward: rate limits recover, and nonces and
 // interactions age. Timestamps on the wire stay in real time.
 func (s *Server) Advance(d time.Duration) {
-	s.locked(func() {
-		s.skew += d
-		s.note("the clock advances by %v", d)
-	})
-}
-
-// Tolerate excuses every violation whose description contains the text.
-func (s *Server) Tolerate(text string) {
-	s.locked(func() { s.tolerated = append(s.tolerated, text) })
-}
-
-// TakeViolations returns the violations so far, which then no longer fail the test.
-func (s *Server) TakeViolations() (taken []string) {
-	s.locked(func() { taken, s.violations = s.violations, nil })
-	return taken
-}
-
-// Transcript is the latest of what has happened, one line for each step.
-func (s *Server) Transcript() string {
-	const shown = 200
-	return read(s, func() string { return strings.Join(s.transcript[max(0, len(s.transcript)-shown):], "\n") })
-}
-
-// WaitFor checks the condition after every change in Discord until it holds. If it
-// never does, the test fails with the description and the transcript.
-func (s *Server) WaitFor(description string, condition func() bool) {
-	s.t.Helper()
-	if !s.within(s.options.Patience, condition) {
-		s.t.Fatalf("fakediscord: waited %v for %s", s.options.Patience, description)
-	}
-}
-
-func (s *Server) within(patience time.Duration, condition func() bool) bool {
-	timeout := time.After(patience)
-	for {
-		changed := read(s, func() chan struct{} { return s.changed })
-		if condition() {
-			return true
-		}
-		select {
-		case <-changed:
-		case <-timeout:
-			return condition()
-		}
-	}
-}
-
-func (s *Server) report() {
-	for _, violation := range s.TakeViolations() {
-		if !slices.ContainsFunc(s.tolerated, func(text string) bool { return strings.Contains(violation, text) }) {
-			s.t.Errorf("fakediscord: violation: %s", violation)
-		}
-	}
-	if s.t.Failed() {
-		s.t.Logf("fakediscord: transcript:\n%s", s.Transcript())
-	}
-}
-
-// locked makes a change under the lock, and wakes whoever is waiting for one.
-func (s *Server) locked(change func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	change()
-	close(s.changed)
-	s.changed = make(chan struct{})
-}
-
-func read[T any](s *Server, get func() T) T {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return get()
+	s.world.Change(func() { s.world.Advance(d) })
 }
 
 func encode(value any) []byte {
@@ -241,23 +170,13 @@ func encode(value any) []byte {
 	return data
 }
 
-// The methods below need the lock to be held.
+func read[T any](s *Server, get func() T) T { return fakechat.Read(s.world, get) }
 
-func (s *Server) now() time.Time { return time.Now().Add(s.skew) }
+// The methods below need the lock to be held.
 
 // newID is a snowflake. All have 19 digits, so that they sort as text.
 func (s *Server) newID() string {
 	const epoch = 1420070400000
 	s.lastID = max(s.lastID+1, (time.Now().UnixMilli()-epoch)<<22)
 	return strconv.FormatInt(s.lastID, 10)
-}
-
-func (s *Server) note(format string, args ...any) {
-	line := fmt.Sprintf("%s %.400s", time.Now().Format("04:05.000"), fmt.Sprintf(format, args...))
-	s.transcript = append(s.transcript, line)
-}
-
-func (s *Server) violate(format string, args ...any) {
-	s.violations = append(s.violations, fmt.Sprintf(format, args...))
-	s.note("VIOLATION "+format, args...)
 }

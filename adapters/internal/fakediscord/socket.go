@@ -75,16 +75,16 @@ func (s *Server) serveGateway(w http.ResponseWriter, r *http.Request) {
 
 	k := &socket{conn: conn, atResumeURL: strings.HasPrefix(r.URL.Path, resumePath), pending: make(chan struct{}, 1)}
 	s.workers.Go(func() { s.write(ctx, k) })
-	s.locked(func() { s.greet(k, r) })
+	s.world.Change(func() { s.greet(k, r) })
 	err = s.read(k)
-	s.locked(func() {
+	s.world.Change(func() {
 		closed, _ := errors.AsType[*websocket.CloseError](err)
 		if k.session != nil && closed != nil && (closed.Code == websocket.CloseNormalClosure || closed.Code == websocket.CloseGoingAway) {
 			delete(s.sessions, k.session.id)
 		}
 		k.closed = true
 		s.sockets = slices.DeleteFunc(s.sockets, func(other *socket) bool { return other == k })
-		s.note("a connection ends: %v", err)
+		s.world.Note("a connection ends: %v", err)
 	})
 }
 
@@ -95,13 +95,13 @@ func (s *Server) read(k *socket) error {
 		_ = k.conn.SetReadDeadline(time.Now().Add(patience))
 		_, text, err := k.conn.ReadMessage()
 		if timeout, is := errors.AsType[net.Error](err); is && timeout.Timeout() {
-			s.locked(func() { s.note("no heartbeat came") })
+			s.world.Change(func() { s.world.Note("no heartbeat came") })
 			_ = k.conn.WriteControl(websocket.CloseMessage, websocket.FormatCloseMessage(closeTimedOut, ""), time.Now().Add(time.Second))
 		}
 		if err != nil {
 			return err
 		}
-		s.locked(func() { s.receive(k, text) })
+		s.world.Change(func() { s.receive(k, text) })
 	}
 }
 

@@ -33,18 +33,18 @@ func (s *Server) Calls(routes ...Route) int { return s.sum(s.calls, routes) }
 // RateLimited counts the calls that were answered with 429, of the routes or else of all.
 func (s *Server) RateLimited(routes ...Route) int { return s.sum(s.rateLimited, routes) }
 
-func (s *Server) sum(counts map[Route]int, routes []Route) (total int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, route := range routes {
-		total += counts[route]
-	}
-	if len(routes) == 0 {
-		for _, count := range counts {
-			total += count
+func (s *Server) sum(counts map[Route]int, routes []Route) int {
+	return read(s, func() (total int) {
+		for _, route := range routes {
+			total += counts[route]
 		}
-	}
-	return total
+		if len(routes) == 0 {
+			for _, count := range counts {
+				total += count
+			}
+		}
+		return total
+	})
 }
 
 func (s *Server) count(route Route, answer response, body []byte) {
@@ -53,17 +53,17 @@ func (s *Server) count(route Route, answer response, body []byte) {
 		s.rateLimited[route]++
 	}
 	if answer.status == 0 {
-		s.note("%s: the response is lost", route)
+		s.world.Note("%s: the response is lost", route)
 	} else if answer.status >= http.StatusBadRequest {
-		s.note("%s: HTTP %d %s", route, answer.status, body)
+		s.world.Note("%s: HTTP %d %s", route, answer.status, body)
 	}
 }
 
 // spend counts a call in a window, and reports whether there was room for it.
 func (s *Server) spend(key string, r rate) (*window, bool) {
 	w := s.windows[key]
-	if w == nil || !s.now().Before(w.ends) {
-		w = &window{ends: s.now().Add(r.per)}
+	if w == nil || !s.world.Now().Before(w.ends) {
+		w = &window{ends: s.world.Now().Add(r.per)}
 		s.windows[key] = w
 	}
 	if w.used == r.calls {
@@ -80,7 +80,7 @@ func (s *Server) throttled(r *request, serve func() response) response {
 	}
 	if !r.route.answersInteraction() {
 		if w, room := s.spend(globalRate.name, globalRate); !room {
-			return tooMany(w.ends.Sub(s.now()), true)
+			return tooMany(w.ends.Sub(s.world.Now()), true)
 		}
 	}
 	own := endpoints[r.route].rate
@@ -89,7 +89,7 @@ func (s *Server) throttled(r *request, serve func() response) response {
 	}
 	bucket := fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(cmp.Or(own.name, string(r.route)))))
 	w, room := s.spend(bucket+r.PathValue("channel_id")+r.PathValue("guild_id")+r.PathValue("webhook_token"), own)
-	left := w.ends.Sub(s.now())
+	left := w.ends.Sub(s.world.Now())
 	answer := tooMany(left, false)
 	if room {
 		answer = serve()

@@ -100,7 +100,7 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 func (s *Server) refusalResponse(name string, status int, refused *refusal) response {
 	body := object{"ok": false, "error": refused.code}
 	if refused.breach != "" {
-		s.violate("%s: %s: %s", name, refused.code, refused.breach)
+		s.world.Violate("%s: %s: %s", name, refused.code, refused.breach)
 		body["response_metadata"] = object{"messages": []string{"[ERROR] " + refused.breach}}
 	}
 	return response{status: status, body: body}

@@ -22,21 +22,21 @@ type channel struct {
 // AddChannel adds a channel with the bot in it, and returns its id: C0HELP for "help".
 func (s *Server) AddChannel(name string) string {
 	id := "C0" + strings.ToUpper(name)
-	s.locked(func() { s.channels[id] = &channel{id: id, name: name} })
+	s.world.Change(func() { s.channels[id] = &channel{id: id, name: name} })
 	return id
 }
 
 // AddChannelWithoutBot adds a channel that only a command can reach the bot from.
 func (s *Server) AddChannelWithoutBot(name string) string {
 	id := s.AddChannel(name)
-	s.locked(func() { s.channels[id].withoutBot = true })
+	s.world.Change(func() { s.channels[id].withoutBot = true })
 	return id
 }
 
 // ChatWith returns the id of two people's direct messages, which the bot is not in.
 func (u *User) ChatWith(other *User) string {
 	id := "D" + min(u.ID, other.ID)[1:] + max(u.ID, other.ID)[1:]
-	u.server.locked(func() {
+	u.server.world.Change(func() {
 		if u.server.channels[id] == nil {
 			u.server.channels[id] = &channel{id: id, name: "directmessage", withoutBot: true}
 		}
@@ -48,7 +48,7 @@ func (u *User) ChatWith(other *User) string {
 func (s *Server) Archive(channelID string) {
 	s.t.Helper()
 	c := s.mustFindChannel(channelID)
-	s.locked(func() { c.archived = true })
+	s.world.Change(func() { c.archived = true })
 }
 
 func (s *Server) mustFindChannel(id string) *channel {

@@ -42,19 +42,19 @@ func (s *Server) readContent(method string, args arguments) (content, *refusal) 
 	case method == "chat.update" && len(c.text) > maxUpdateBytes:
 		return c, breach("msg_too_long", "text has %d bytes, over %d", len(c.text), maxUpdateBytes)
 	case !utf8.ValidString(c.text):
-		s.violate("%s: text is not UTF-8", method)
+		s.world.Violate("%s: text is not UTF-8", method)
 	case utf8.RuneCountInString(c.text) > maxPostedText:
-		s.violate("%s: text is truncated at %d characters", method, maxPostedText)
+		s.world.Violate("%s: text is truncated at %d characters", method, maxPostedText)
 		c.text = string([]rune(c.text)[:maxPostedText])
 	}
 	if parse := args["parse"]; parse != "none" && (parse != "" || method == "chat.update") {
-		s.violate("%s: ping: parse is %q, not none", method, parse)
+		s.world.Violate("%s: ping: parse is %q, not none", method, parse)
 	}
 	if args.flag("link_names") {
-		s.violate("%s: ping: link_names is set", method)
+		s.world.Violate("%s: ping: link_names is set", method)
 	}
 	for _, hazard := range hazards(c) {
-		s.violate("%s: %s", method, hazard)
+		s.world.Violate("%s: %s", method, hazard)
 	}
 	return c, nil
 }
@@ -74,7 +74,7 @@ func (s *Server) readMetadata(raw string) (string, *refusal) {
 		return "", breach("invalid_metadata_format", "%v", err)
 	}
 	if !eventType.MatchString(metadata.Type) || metadata.Payload == nil {
-		s.violate("metadata is dropped: %s", raw)
+		s.world.Violate("metadata is dropped: %s", raw)
 		return "", nil
 	}
 	return raw, nil
@@ -111,10 +111,10 @@ func (s *Server) postMessage(args arguments) (object, *refusal) {
 	}
 	m.show(shown)
 	if strings.Contains(m.Text, "://") && (args["unfurl_links"] != "false" || args["unfurl_media"] != "false") {
-		s.violate("chat.postMessage: a link would be unfurled")
+		s.world.Violate("chat.postMessage: a link would be unfurled")
 	}
 	s.add(c, m)
-	s.note("bot posts %s in %s %s: %v", m.TS, c.id, m.ThreadTS, m)
+	s.world.Note("bot posts %s in %s %s: %v", m.TS, c.id, m.ThreadTS, m)
 	s.announce(c, m.wire())
 	return object{"channel": c.id, "ts": m.TS, "message": m.wire()}, nil
 }
@@ -170,13 +170,13 @@ func (s *Server) replace(method string, m *Message, args arguments) *refusal {
 	}
 	for _, b := range shown.blocks {
 		if slices.ContainsFunc(m.blocks, func(old block) bool { return old.BlockID == b.BlockID }) {
-			s.violate("%s: block_id %q is used again", method, b.BlockID)
+			s.world.Violate("%s: block_id %q is used again", method, b.BlockID)
 		}
 	}
 	before := m.wire()
 	m.revise(shown)
 	m.Metadata = metadata
-	s.note("bot changes %s through %s: %v", m.TS, method, m)
+	s.world.Note("bot changes %s through %s: %v", m.TS, method, m)
 	if m.viewer == nil {
 		s.announceChange(s.channels[m.Channel], before, m.wire())
 	}
@@ -194,7 +194,7 @@ func (s *Server) deleteMessage(args arguments) (object, *refusal) {
 
 func (s *Server) remove(m *Message) {
 	m.Deleted = true
-	s.note("bot deletes %s", m.TS)
+	s.world.Note("bot deletes %s", m.TS)
 	if m.viewer != nil {
 		return
 	}
@@ -219,7 +219,7 @@ func (s *Server) postEphemeral(args arguments) (object, *refusal) {
 	}
 	thread := args["thread_ts"]
 	if parent := c.find(thread); thread != "" && (parent == nil || parent.replies == 0) {
-		s.violate("chat.postEphemeral: nobody sees it, as thread %s has no replies", thread)
+		s.world.Violate("chat.postEphemeral: nobody sees it, as thread %s has no replies", thread)
 		return object{"message_ts": s.newTS()}, nil
 	}
 	return object{"message_ts": s.whisper(u, c.id, thread, shown)}, nil
@@ -229,6 +229,6 @@ func (s *Server) whisper(to *User, channelID, thread string, shown content) (ts 
 	m := &Message{Channel: channelID, TS: s.newTS(), ThreadTS: thread, User: BotUserID, botID: BotID, viewer: to}
 	m.show(shown)
 	to.ephemerals = append(to.ephemerals, m)
-	s.note("bot whispers to %s in %s %s: %v", to.Name, channelID, thread, m)
+	s.world.Note("bot whispers to %s in %s %s: %v", to.Name, channelID, thread, m)
 	return m.TS
 }

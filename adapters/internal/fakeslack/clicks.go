@@ -37,7 +37,7 @@ func (u *User) Tick(m Message, labels ...string) {
 		blockID, boxes := u.mustFindControl(m, "checkboxes", label)
 		key := m.TS + blockID + boxes.ActionID
 		var ticked []option
-		u.server.locked(func() {
+		u.server.world.Change(func() {
 			ticked = append(slices.Clip(u.ticked[key]), boxes.Options[boxes.optionIndex(label)])
 			u.ticked[key] = ticked
 		})
@@ -68,7 +68,7 @@ func (u *User) mustFindControl(m Message, controlType, label string) (blockID st
 func (u *User) act(m Message, what, blockID string, c control, action object) Ack {
 	s := u.server
 	var payload []byte
-	s.locked(func() {
+	s.world.Change(func() {
 		action["type"], action["block_id"], action["action_id"], action["action_ts"] = c.Type, blockID, c.ActionID, s.newTS()
 		body := u.interaction("block_actions")
 		body["actions"] = []object{action}

@@ -31,13 +31,13 @@ func (u *User) Command(channelID, text string) Ack {
 	what := fmt.Sprintf("%s types /%s %q in %s", u.Name, BotName, text, c.id)
 	ack := s.interact(what, delivery{kind: SlashCommands, payload: payload, takesAnswer: true})
 	if ack.Body != "" {
-		s.locked(func() {
+		s.world.Change(func() {
 			args, refused := readJSONArguments(strings.NewReader(ack.Body))
 			if refused == nil {
 				refused = s.showResponse(&origin, args)
 			}
 			if refused != nil {
-				s.violate("a command's acknowledgement: %s: %s", refused.code, refused.breach)
+				s.world.Violate("a command's acknowledgement: %s: %s", refused.code, refused.breach)
 			}
 		})
 	}

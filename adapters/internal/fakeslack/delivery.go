@@ -47,7 +47,7 @@ type delivery struct {
 
 // DeliverTo sends all further payloads as signed requests, to each of the URLs in
 // turn. With none, they go back to Socket Mode.
-func (s *Server) DeliverTo(urls ...string) { s.locked(func() { s.urls = urls }) }
+func (s *Server) DeliverTo(urls ...string) { s.world.Change(func() { s.urls = urls }) }
 
 // Deliver sends any JSON payload once, as it is. That of a slash command is an
 // object of strings.
@@ -57,13 +57,13 @@ func (s *Server) Deliver(kind Kind, payload string) Ack {
 
 // interact delivers a click, a submission or a command. Slack never retries one, so the bot has to answer.
 func (s *Server) interact(what string, d delivery) Ack {
-	s.locked(func() { s.note("%s", what) })
+	s.world.Change(func() { s.world.Note("%s", what) })
 	ack := s.transmit(d)
-	s.locked(func() {
+	s.world.Change(func() {
 		if ack.ignored {
-			s.violate("not acknowledged (%s): %s", ack.failure, what)
+			s.world.Violate("not acknowledged (%s): %s", ack.failure, what)
 		} else if !ack.OK {
-			s.note("not delivered (%s): %s", ack.failure, what)
+			s.world.Note("not delivered (%s): %s", ack.failure, what)
 		}
 	})
 	return ack
@@ -74,7 +74,7 @@ func (s *Server) transmit(d delivery) Ack {
 	defer cancel()
 	var target string
 	var to *socket
-	s.locked(func() {
+	s.world.Change(func() {
 		s.turn++
 		if len(s.urls) > 0 {
 			target = s.urls[s.turn%len(s.urls)]
@@ -122,7 +122,7 @@ func (s *Server) post(ctx context.Context, target string, d delivery) Ack {
 		return Ack{OK: true, Body: string(answer)}
 	}
 	if response.StatusCode < http.StatusInternalServerError {
-		s.locked(func() { s.violate("a signed request was answered with %s", response.Status) })
+		s.world.Change(func() { s.world.Violate("a signed request was answered with %s", response.Status) })
 	}
 	return Ack{failure: response.Status, ignored: true}
 }

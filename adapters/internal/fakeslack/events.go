@@ -39,7 +39,7 @@ func (s *Server) newEvent(c *channel, inner object) event {
 	}
 	s.inFlight++
 	id := s.newID("Ev")
-	return event{name: fmt.Sprintf("%s (%s %s)", id, inner["type"], inner["event_ts"]), born: s.now(), payload: encode(object{
+	return event{name: fmt.Sprintf("%s (%s %s)", id, inner["type"], inner["event_ts"]), born: s.world.Now(), payload: encode(object{
 		"type": "event_callback", "token": "deprecated", "team_id": TeamID, "api_app_id": appID,
 		"event": inner, "event_id": id, "event_time": time.Now().Unix(),
 		"authorizations":        []object{{"team_id": TeamID, "user_id": BotUserID, "is_bot": true, "is_enterprise_install": false}},
@@ -71,27 +71,27 @@ func (s *Server) emitLater(events ...event) { s.spawn(func() { s.emit(events...)
 func (s *Server) emit(events ...event) {
 	for _, e := range events {
 		ack := s.transmit(delivery{kind: Events, payload: e.payload})
-		s.locked(func() {
+		s.world.Change(func() {
 			if ack.OK {
 				s.inFlight--
 				return
 			}
-			s.note("event %s is not acknowledged: %s", e.name, ack.failure)
+			s.world.Note("event %s is not acknowledged: %s", e.name, ack.failure)
 			s.spawn(func() { s.retry(e) })
 		})
 	}
 }
 
 func (s *Server) retry(e event) {
-	defer s.locked(func() { s.inFlight-- })
+	defer s.world.Change(func() { s.inFlight-- })
 	for i, after := range s.options.Retries {
 		if !s.sleepUntil(e.born.Add(after)) {
 			return
 		}
 		ack := s.transmit(delivery{kind: Events, payload: e.payload, attempt: i + 1})
-		s.locked(func() {
+		s.world.Change(func() {
 			s.retries++
-			s.note("retry %d of event %s: %s", i+1, e.name, cmp.Or(ack.failure, "acknowledged"))
+			s.world.Note("retry %d of event %s: %s", i+1, e.name, cmp.Or(ack.failure, "acknowledged"))
 		})
 		if ack.OK {
 			return
@@ -102,9 +102,9 @@ func (s *Server) retry(e event) {
 // sleepUntil waits for a time on Slack's clock, and reports false if the test ends first.
 func (s *Server) sleepUntil(due time.Time) bool {
 	for {
-		s.mu.Lock()
-		left, advanced := due.Sub(s.now()), s.advanced
-		s.mu.Unlock()
+		// A jump between these two readings closes the channel, so none is missed.
+		advanced := read(s, func() chan struct{} { return s.advanced })
+		left := due.Sub(read(s, s.world.Now))
 		select {
 		case <-time.After(left):
 			return true

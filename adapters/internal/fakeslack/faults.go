@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"math"
 	"net/http"
-	"slices"
 	"strconv"
-	"sync"
 	"time"
+
+	"github.com/bobbin/bobbin/adapters/internal/fakechat"
 )
 
 // ResponseURL stands in for a method's name where calls to a response_url are meant.
@@ -33,75 +33,33 @@ type Fault struct {
 	Times int
 }
 
-type fault struct {
-	Fault
-	method string
-}
-
 // Fail makes the method's next calls fail. Faults apply in the order given, and
 // the function returned withdraws what is left of this one.
 func (s *Server) Fail(method string, with Fault) (heal func()) {
 	s.t.Helper()
-	s.mustKnow(method)
-	if with.Times == 0 {
-		with.Times = 1
-	}
-	f := &fault{with, method}
-	s.locked(func() { s.faults = append(s.faults, f) })
-	return func() { s.locked(func() { f.Times = 0 }) }
+	return s.faults.Add(s.world, s.target(method, with.Containing), with.Times, with)
 }
 
 // Hold is one call that is kept waiting.
-type Hold struct {
-	server             *Server
-	method, containing string
-	applied            bool
-	reached            bool
-	released           chan struct{}
-	release            sync.Once
-}
+type Hold = fakechat.Hold
 
 // Hold keeps waiting the method's next call that has the text, which may be empty,
 // in some argument. On release the call takes effect, even if its caller has gone.
 func (s *Server) Hold(method, containing string) *Hold {
 	s.t.Helper()
-	return s.addHold(&Hold{method: method, containing: containing})
+	return s.world.Hold(s.target(method, containing))
 }
 
 // HoldResponse is like Hold, but the call takes effect at once and only its answer waits.
 func (s *Server) HoldResponse(method, containing string) *Hold {
 	s.t.Helper()
-	return s.addHold(&Hold{method: method, containing: containing, applied: true})
+	return s.world.HoldResponse(s.target(method, containing))
 }
 
-func (s *Server) addHold(h *Hold) *Hold {
+func (s *Server) target(method, containing string) fakechat.Target {
 	s.t.Helper()
-	s.mustKnow(h.method)
-	h.server, h.released = s, make(chan struct{})
-	s.locked(func() { s.holds = append(s.holds, h) })
-	return h
-}
-
-// Wait returns once a call is being held.
-func (h *Hold) Wait() {
-	h.server.t.Helper()
-	h.server.WaitFor("a call of "+h.method+" to hold", func() bool {
-		return read(h.server, func() bool { return h.reached })
-	})
-}
-
-// Release lets the call go on.
-func (h *Hold) Release() { h.release.Do(func() { close(h.released) }) }
-
-func (h *Hold) block() {
-	h.server.locked(func() {
-		h.reached = true
-		h.server.note("%s is held", h.method)
-	})
-	select {
-	case <-h.released:
-	case <-h.server.ctx.Done():
-	}
+	s.mustKnow(method)
+	return fakechat.Target{Name: method, Containing: containing}
 }
 
 func (s *Server) mustKnow(method string) {
@@ -124,27 +82,14 @@ func rateLimited(wait time.Duration) response {
 
 // answer counts a call, subjects it to holds and faults, and runs apply under the lock.
 func (s *Server) answer(w http.ResponseWriter, method string, args arguments, apply func() response) {
-	var hold *Hold
-	s.locked(func() {
-		i := slices.IndexFunc(s.holds, func(h *Hold) bool { return h.method == method && args.contain(h.containing) })
-		if i >= 0 {
-			hold = s.holds[i]
-			s.holds = slices.Delete(s.holds, i, i+1)
-		}
-	})
-	if hold != nil && !hold.applied {
-		hold.block()
-	}
+	call := fakechat.Call{Name: method, Contains: args.contain}
 	var answer response
 	var body []byte
-	s.locked(func() {
-		answer = s.applyWithFaults(method, args, apply)
+	s.world.Serve(call, func() {
+		answer = s.applyWithFaults(call, apply)
 		body = encode(answer.body)
 		s.count(method, answer)
 	})
-	if hold != nil && hold.applied {
-		hold.block()
-	}
 
 	if answer.status == 0 {
 		panic(http.ErrAbortHandler)
@@ -159,16 +104,10 @@ func (s *Server) answer(w http.ResponseWriter, method string, args arguments, ap
 	}
 }
 
-func (s *Server) applyWithFaults(method string, args arguments, apply func() response) response {
-	i := slices.IndexFunc(s.faults, func(f *fault) bool {
-		return f.method == method && f.Times != 0 && args.contain(f.Containing)
-	})
-	if i < 0 {
+func (s *Server) applyWithFaults(call fakechat.Call, apply func() response) response {
+	f, found := s.faults.Take(call)
+	if !found {
 		return apply()
-	}
-	f := s.faults[i]
-	if f.Times > 0 {
-		f.Times--
 	}
 	switch {
 	case f.LoseResponse:

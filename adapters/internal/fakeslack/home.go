@@ -10,8 +10,8 @@ func (u *User) OpenMessages() { u.openTab("messages") }
 func (u *User) openTab(tab string) {
 	s := u.server
 	var opened event
-	s.locked(func() {
-		s.note("%s opens the tab %s", u.Name, tab)
+	s.world.Change(func() {
+		s.world.Note("%s opens the tab %s", u.Name, tab)
 		inner := object{"type": "app_home_opened", "user": u.ID, "tab": tab, "event_ts": s.newTS()}
 		if tab == "home" && u.home.home != nil {
 			inner["view"] = u.home.home.wire(object{})
@@ -52,6 +52,6 @@ func (s *Server) publishView(args arguments) (object, *refusal) {
 		u.home.revise(shown)
 	}
 	u.home.TS, u.home.User, u.home.home, u.home.viewer = v.id, BotUserID, &v, u
-	s.note("bot publishes the Home tab of %s: %v", u.Name, u.home)
+	s.world.Note("bot publishes the Home tab of %s: %v", u.Name, u.home)
 	return object{"view": v.wire(object{})}, nil
 }

@@ -26,7 +26,7 @@ func (h *hook) isCommand() bool { return h.message.TS == "" }
 
 func (s *Server) newHook(h hook) (url string) {
 	id := s.newID("hook")
-	h.born, s.hooks[id] = s.now(), &h
+	h.born, s.hooks[id] = s.world.Now(), &h
 	if h.isCommand() {
 		return s.web.URL + "/commands/" + id
 	}
@@ -50,7 +50,7 @@ func (s *Server) respond(h *hook, args arguments) *refusal {
 	switch {
 	case h == nil:
 		return breach("invalid_url", "no click or command had this address")
-	case s.now().Sub(h.born) > hookLifetime:
+	case s.world.Now().Sub(h.born) > hookLifetime:
 		return refuse("expired_url")
 	case h.uses == hookUses:
 		return refuse("used_url")

@@ -49,7 +49,7 @@ type trigger struct {
 
 func (s *Server) newTrigger(u *User) string {
 	id := s.newID("1000.2000.")
-	s.triggers[id] = &trigger{user: u, born: s.now()}
+	s.triggers[id] = &trigger{user: u, born: s.world.Now()}
 	return id
 }
 
@@ -62,7 +62,7 @@ func (s *Server) openView(args arguments) (object, *refusal) {
 		return nil, breach("invalid_trigger_id", "no click had this trigger")
 	case t.used:
 		return nil, breach("exchanged_trigger_id", "a trigger works once")
-	case s.now().Sub(t.born) > triggerLifetime:
+	case s.world.Now().Sub(t.born) > triggerLifetime:
 		return nil, breach("expired_trigger_id", "a trigger lasts %v", triggerLifetime)
 	}
 	v, refused := s.readView("views.open", "modal", args["view"])
@@ -84,7 +84,7 @@ func (s *Server) openView(args arguments) (object, *refusal) {
 	}
 	m.Text = strings.Join(texts, "\n")
 	t.user.modal = m
-	s.note("bot opens the modal %q for %s", m.Title, t.user.Name)
+	s.world.Note("bot opens the modal %q for %s", m.Title, t.user.Name)
 	return object{"view": v.wire(object{})}, nil
 }
 
@@ -104,7 +104,7 @@ func (u *User) WaitModal() *Modal {
 
 // Close dismisses the modal, of which the bot hears nothing.
 func (m *Modal) Close() {
-	m.user.server.locked(func() {
+	m.user.server.world.Change(func() {
 		if m.user.modal == m {
 			m.user.modal = nil
 		}
@@ -127,7 +127,7 @@ func (m *Modal) Submit(values ...string) Submission {
 	if result.OK && result.Body == "" {
 		m.Close()
 	} else if result.OK {
-		s.locked(func() { result.Errors = m.readErrors(result.Body) })
+		s.world.Change(func() { result.Errors = m.readErrors(result.Body) })
 	}
 	return result
 }
@@ -170,7 +170,7 @@ func (m *Modal) readErrors(body string) map[string]string {
 		}
 	}
 	if err != nil || answer.Action != "errors" || len(byLabel) == 0 || len(answer.Errors) > 0 {
-		m.user.server.violate("a submission's answer is neither empty nor errors for its inputs: %s", body)
+		m.user.server.world.Violate("a submission's answer is neither empty nor errors for its inputs: %s", body)
 	}
 	return byLabel
 }

@@ -42,13 +42,13 @@ func (s *Server) AddUser(name string, traits ...Trait) *User {
 		ID: "U0" + strings.ToUpper(name), Name: name, Email: name + "@example.com",
 		server: s, traits: traits, ticked: map[string][]option{},
 	}
-	s.locked(func() { s.users[u.ID] = u })
+	s.world.Change(func() { s.users[u.ID] = u })
 	return u
 }
 
 // Become replaces the user's traits. With none, the user is a full member again.
 func (u *User) Become(traits ...Trait) {
-	u.server.locked(func() { u.traits = traits })
+	u.server.world.Change(func() { u.traits = traits })
 }
 
 // SetGroup creates a user group with an id such as S0ONCALL, or replaces its members.
@@ -57,7 +57,7 @@ func (s *Server) SetGroup(id string, members ...*User) {
 	for i, member := range members {
 		ids[i] = member.ID
 	}
-	s.locked(func() { s.groups[id] = ids })
+	s.world.Change(func() { s.groups[id] = ids })
 }
 
 func (u *User) is(trait Trait) bool { return slices.Contains(u.traits, trait) }

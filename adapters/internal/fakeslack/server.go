@@ -19,11 +19,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/bobbin/bobbin/adapters/internal/fakechat"
 )
 
 // The workspace's credentials and fixed names.
@@ -61,6 +61,8 @@ type Options struct {
 
 // Server is one workspace with one app installed.
 type Server struct {
+	observer
+	world   *fakechat.World
 	t       testing.TB
 	options Options
 	web     *httptest.Server
@@ -68,23 +70,17 @@ type Server struct {
 	ctx     context.Context
 	workers sync.WaitGroup
 
-	mu         sync.Mutex
-	changed    chan struct{} // closed and replaced at every change
-	advanced   chan struct{} // closed and replaced when the clock jumps
-	skew       time.Duration
-	serial     int
-	lastTS     int64
-	transcript []string
-	violations []string
-	tolerated  []string
+	// The fields below are guarded by the world's lock.
+	advanced chan struct{} // closed and replaced when the clock jumps
+	serial   int
+	lastTS   int64
 
 	users    map[string]*User
 	groups   map[string][]string
 	channels map[string]*channel
 
 	traffic  map[string]*traffic
-	faults   []*fault
-	holds    []*Hold
+	faults   fakechat.Faults[Fault]
 	triggers map[string]*trigger
 	hooks    map[string]*hook
 
@@ -97,6 +93,9 @@ type Server struct {
 	retries  int
 	inFlight int
 }
+
+// observer gives a Server its WaitFor, Transcript, Tolerate and TakeViolations.
+type observer = fakechat.Observer
 
 // object is a JSON object on the wire.
 type object = map[string]any
@@ -114,11 +113,12 @@ func New(t testing.TB, options Options) *Server {
 		options.Patience = 30 * time.Second
 	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))
+	world := fakechat.New(ctx, t, fakechat.Options{Name: "fakeslack", Patience: options.Patience})
 	s := &Server{
-		t: t, options: options, ctx: ctx,
-		client:  &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16}},
-		changed: make(chan struct{}), advanced: make(chan struct{}),
-		users: map[string]*User{}, groups: map[string][]string{}, channels: map[string]*channel{},
+		observer: world, world: world, t: t, options: options, ctx: ctx,
+		client:   &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16}},
+		advanced: make(chan struct{}),
+		users:    map[string]*User{}, groups: map[string][]string{}, channels: map[string]*channel{},
 		traffic: map[string]*traffic{}, triggers: map[string]*trigger{}, hooks: map[string]*hook{},
 		tickets: map[string]bool{}, acks: map[string]*awaited{},
 	}
@@ -132,16 +132,16 @@ func New(t testing.TB, options Options) *Server {
 	mux.HandleFunc("POST /actions/{hook}", s.serveHook)
 	mux.HandleFunc("POST /commands/{hook}", s.serveHook)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		s.locked(func() { s.violate("no such address: %s %s", r.Method, r.URL.Path) })
+		s.world.Change(func() { s.world.Violate("no such address: %s %s", r.Method, r.URL.Path) })
 		http.NotFound(w, r)
 	})
 	s.web = httptest.NewServer(mux)
 	t.Cleanup(func() {
-		s.locked(cancel)
+		s.world.Change(cancel)
 		s.web.Close()
 		s.workers.Wait()
 		s.client.CloseIdleConnections()
-		s.report()
+		world.Report()
 	})
 	return s
 }
@@ -170,83 +170,16 @@ func (s *Server) Env(mode Mode) []string {
 // Advance moves Slack's clock forward: retries fall due, rate limits recover, and
 // trigger ids and response URLs age. Timestamps on the wire stay in real time.
 func (s *Server) Advance(d time.Duration) {
-	s.locked(func() {
-		s.skew += d
-		s.note("the clock advances by %v", d)
+	s.world.Change(func() {
+		s.world.Advance(d)
 		close(s.advanced)
 		s.advanced = make(chan struct{})
 	})
 }
 
-// Tolerate excuses every violation whose description contains the text.
-func (s *Server) Tolerate(text string) {
-	s.locked(func() { s.tolerated = append(s.tolerated, text) })
-}
-
-// TakeViolations returns the violations so far, which then no longer fail the test.
-func (s *Server) TakeViolations() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	taken := s.violations
-	s.violations = nil
-	return taken
-}
-
-// Transcript is the latest of what has happened, one line for each step.
-func (s *Server) Transcript() string {
-	const shown = 200
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return strings.Join(s.transcript[max(0, len(s.transcript)-shown):], "\n")
-}
-
-// WaitFor checks the condition after every change in the workspace until it holds.
-// If it never does, the test fails with the description and the transcript.
-func (s *Server) WaitFor(description string, condition func() bool) {
-	s.t.Helper()
-	timeout := time.After(s.options.Patience)
-	for {
-		changed := read(s, func() chan struct{} { return s.changed })
-		if condition() {
-			return
-		}
-		select {
-		case <-changed:
-		case <-timeout:
-			s.t.Fatalf("fakeslack: waited %v for %s", s.options.Patience, description)
-		}
-	}
-}
-
-func (s *Server) report() {
-	for _, violation := range s.TakeViolations() {
-		if !slices.ContainsFunc(s.tolerated, func(text string) bool { return strings.Contains(violation, text) }) {
-			s.t.Errorf("fakeslack: violation: %s", violation)
-		}
-	}
-	if s.t.Failed() {
-		s.t.Logf("fakeslack: transcript:\n%s", s.Transcript())
-	}
-}
-
-// locked makes a change under the lock, and wakes whoever is waiting for one.
-func (s *Server) locked(change func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	change()
-	close(s.changed)
-	s.changed = make(chan struct{})
-}
-
-func read[T any](s *Server, get func() T) T {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return get()
-}
+func read[T any](s *Server, get func() T) T { return fakechat.Read(s.world, get) }
 
 // The methods below need the lock to be held.
-
-func (s *Server) now() time.Time { return time.Now().Add(s.skew) }
 
 func (s *Server) newID(prefix string) string {
 	s.serial++
@@ -256,16 +189,6 @@ func (s *Server) newID(prefix string) string {
 func (s *Server) newTS() string {
 	s.lastTS = max(s.lastTS+1, time.Now().UnixMicro())
 	return fmt.Sprintf("%d.%06d", s.lastTS/1e6, s.lastTS%1e6)
-}
-
-func (s *Server) note(format string, args ...any) {
-	line := fmt.Sprintf("%s %.400s", time.Now().Format("04:05.000"), fmt.Sprintf(format, args...))
-	s.transcript = append(s.transcript, line)
-}
-
-func (s *Server) violate(format string, args ...any) {
-	s.violations = append(s.violations, fmt.Sprintf(format, args...))
-	s.note("VIOLATION "+format, args...)
 }
 
 // spawn starts work that the end of the test waits for, unless that has come.

@@ -47,10 +47,10 @@ func (s *Server) WaitConnections(n int) {
 // Refresh asks the bot to replace its oldest connection, which gets no more payloads.
 func (s *Server) Refresh() {
 	var oldest *socket
-	s.locked(func() {
+	s.world.Change(func() {
 		if len(s.sockets) > 0 {
 			oldest, s.sockets = s.sockets[0], s.sockets[1:]
-			s.note("Slack asks for a connection to be refreshed")
+			s.world.Note("Slack asks for a connection to be refreshed")
 		}
 	})
 	if oldest != nil {
@@ -60,12 +60,12 @@ func (s *Server) Refresh() {
 
 // Disconnect cuts every connection without warning.
 func (s *Server) Disconnect() {
-	s.locked(func() {
+	s.world.Change(func() {
 		for _, open := range s.sockets {
 			open.conn.Close()
 		}
 		s.sockets = nil
-		s.note("Slack cuts every connection")
+		s.world.Note("Slack cuts every connection")
 	})
 }
 
@@ -76,14 +76,14 @@ func (s *Server) openConnection(arguments) (object, *refusal) {
 }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
-	s.locked(func() {
+	s.world.Change(func() {
 		ticket := r.URL.Query().Get("ticket")
 		switch {
 		case !s.tickets[ticket]:
-			s.violate("a Socket Mode URL is unknown, or is used twice")
+			s.world.Violate("a Socket Mode URL is unknown, or is used twice")
 			http.Error(w, "invalid ticket", http.StatusUnauthorized)
 		case len(s.sockets) >= maxConnections:
-			s.violate("more than %d Socket Mode connections", maxConnections)
+			s.world.Violate("more than %d Socket Mode connections", maxConnections)
 			http.Error(w, "too many connections", http.StatusForbidden)
 		case s.ctx.Err() == nil:
 			delete(s.tickets, ticket)
@@ -100,7 +100,7 @@ func (s *Server) accept(w http.ResponseWriter, r *http.Request) {
 	}
 	opened := &socket{conn: conn, closed: make(chan struct{})}
 	s.sockets = append(s.sockets, opened)
-	s.note("a bot connects")
+	s.world.Note("a bot connects")
 	_ = opened.write(object{"type": "hello", "num_connections": len(s.sockets), "connection_info": object{"app_id": appID}})
 	opened.ping()
 	s.spawn(func() { s.readAcks(opened) })
@@ -138,11 +138,11 @@ func (s *Server) readAcks(from *socket) {
 		if err != nil {
 			break
 		}
-		s.locked(func() { s.takeAck(frame) })
+		s.world.Change(func() { s.takeAck(frame) })
 	}
-	s.locked(func() {
+	s.world.Change(func() {
 		s.sockets = slices.DeleteFunc(s.sockets, func(open *socket) bool { return open == from })
-		s.note("a connection closes")
+		s.world.Note("a connection closes")
 		close(from.closed)
 	})
 }
@@ -156,11 +156,11 @@ func (s *Server) takeAck(frame []byte) {
 	envelope := s.acks[ack.EnvelopeID]
 	switch {
 	case len(frame) >= maxAckBytes:
-		s.violate("an acknowledgement of %d bytes is dropped", len(frame))
+		s.world.Violate("an acknowledgement of %d bytes is dropped", len(frame))
 	case err != nil || envelope == nil:
-		s.violate("a frame acknowledges no open envelope: %s", frame)
+		s.world.Violate("a frame acknowledges no open envelope: %s", frame)
 	case ack.Payload != nil && !envelope.takesAnswer:
-		s.violate("an envelope that accepts no payload is acknowledged with one: %s", frame)
+		s.world.Violate("an envelope that accepts no payload is acknowledged with one: %s", frame)
 	default:
 		delete(s.acks, ack.EnvelopeID)
 		envelope.answer <- string(ack.Payload)
@@ -176,7 +176,7 @@ func (s *Server) push(ctx context.Context, to *socket, d delivery) Ack {
 	if d.attempt > 0 {
 		frame["retry_reason"] = "timeout"
 	}
-	s.locked(func() {
+	s.world.Change(func() {
 		id := s.newID("envelope-")
 		frame["envelope_id"], s.acks[id] = id, envelope
 	})

@@ -42,12 +42,12 @@ func (s *Server) count(method string, answer response) {
 	t.calls++
 	switch {
 	case answer.status == 0:
-		s.note("%s: the response is lost", method)
+		s.world.Note("%s: the response is lost", method)
 	case answer.status == http.StatusTooManyRequests:
 		t.rateLimited++
-		s.note("%s: 429, retry after %v", method, answer.retryAfter)
+		s.world.Note("%s: 429, retry after %v", method, answer.retryAfter)
 	case answer.body["ok"] != true:
-		s.note("%s: HTTP %d, error %v", method, answer.status, answer.body["error"])
+		s.world.Note("%s: HTTP %d, error %v", method, answer.status, answer.body["error"])
 	}
 }
 
@@ -56,7 +56,7 @@ func (s *Server) throttle(method, channelID string) time.Duration {
 	if s.options.NoRateLimits {
 		return 0
 	}
-	now := s.now()
+	now := s.world.Now()
 	if c := s.channels[channelID]; c != nil && method == "chat.postMessage" {
 		backlog := max(0, c.busyUntil.Sub(now))
 		if wait := backlog - (postBurst-1)*time.Second; wait > 0 {

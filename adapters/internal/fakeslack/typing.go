@@ -59,7 +59,7 @@ func (u *User) Reply(thread Thread, text string, manners ...Manner) Message {
 	c := s.mustFindChannel(thread.Channel)
 	var sent Message
 	var events []event
-	s.locked(func() {
+	s.world.Change(func() {
 		m := &Message{User: u.ID, ThreadTS: thread.TS, Text: text, Fallback: s.encodeTyped(text), clientMsgID: s.newID("client-")}
 		if slices.Contains(manners, WithFile) {
 			m.subtype = "file_share"
@@ -87,7 +87,7 @@ func (u *User) Reply(thread Thread, text string, manners ...Manner) Message {
 
 func (s *Server) speak(u *User, c *channel, m *Message, manners []Manner) []event {
 	s.add(c, m)
-	s.note("%s says %s in %s %s: %q", u.Name, m.TS, c.id, m.ThreadTS, m.Text)
+	s.world.Note("%s says %s in %s %s: %q", u.Name, m.TS, c.id, m.ThreadTS, m.Text)
 	if c.withoutBot {
 		return nil
 	}
@@ -110,12 +110,12 @@ func (u *User) Edit(message Message, text string) {
 	s.t.Helper()
 	c := s.mustFindChannel(message.Channel)
 	var events []event
-	s.locked(func() {
+	s.world.Change(func() {
 		m := c.find(message.TS)
 		before := m.wire()
 		m.revise(content{text: s.encodeTyped(text)})
 		m.Text = text
-		s.note("%s edits %s: %q", u.Name, m.TS, text)
+		s.world.Note("%s edits %s: %q", u.Name, m.TS, text)
 		after, mention := m.wire(), u.spoken(m, "app_mention")
 		after["edited"] = object{"user": u.ID, "ts": s.newTS()}
 		mention["edited"] = after["edited"]

@@ -45,7 +45,7 @@ func (s *Server) readView(method, viewType, raw string) (view, *refusal) {
 		return v, breach("invalid_arguments", "%s", c.problem)
 	}
 	for _, hazard := range hazards(content{blocks: v.Blocks}) {
-		s.violate("%s: %s", method, hazard)
+		s.world.Violate("%s: %s", method, hazard)
 	}
 	return v, nil
 }
