@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/bobbin/bobbin/adapters/internal/fakediscord"
+	"github.com/bobbin/bobbin/adapters/internal/platformtest"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -39,7 +40,7 @@ func TestACommandWithNoAnswerLeavesNothing(t *testing.T) {
 	equal(t, f.ana.Command(fakediscord.General, "stop").OK, true)
 	f.discord.WaitFor("the placeholder to go", func() bool { return len(f.ana.Ephemerals()) == 0 })
 	origin := next(t, f.bot.commands).Origin
-	equal(t, outcome(f.Redraw(t.Context(), origin, says("a"))), "refused")
+	equal(t, platformtest.Outcome(f.Redraw(t.Context(), origin, says("a"))), "refused")
 	must(t, f.Whisper(t.Context(), origin, "later"))
 	equal(t, only(t, f.ana.Ephemerals()).Text, "later")
 }
@@ -77,7 +78,7 @@ func TestTheCommandIsCreatedOnceAndOnlyChangedWhenItDiffers(t *testing.T) {
 func TestRegisteringWhereARouteIsMissing(t *testing.T) {
 	f := newFixture(t)
 	f.discord.Fail(fakediscord.ListCommands, fakediscord.Fault{Status: 502})
-	equal(t, outcome(f.registerCommand(t.Context(), fakediscord.AppID)), "unknown")
+	equal(t, platformtest.Outcome(f.registerCommand(t.Context(), fakediscord.AppID)), "unknown")
 	equal(t, f.discord.Calls(fakediscord.SetCommands), 0)
 
 	f.discord.Fail(fakediscord.ListCommands, fakediscord.Fault{Status: 405, Times: fakediscord.Always})

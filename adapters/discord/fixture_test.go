@@ -3,7 +3,6 @@ package discord
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"log/slog"
 	"math"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/bobbin/bobbin/adapters/internal/fakediscord"
+	"github.com/bobbin/bobbin/adapters/internal/platformtest"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -77,12 +77,8 @@ func (f *fixture) start(ctx context.Context) <-chan error {
 // listen returns once events arrive, which they do until the test ends.
 func (f *fixture) listen() *fixture {
 	f.t.Helper()
-	before, stopped := f.discord.Connections(), f.start(f.t.Context())
-	f.t.Cleanup(func() {
-		if err := <-stopped; err != nil || f.Connected() {
-			f.t.Errorf("after Listen: error %v, connected %v", err, f.Connected())
-		}
-	})
+	before := f.discord.Connections()
+	platformtest.Listen(f.t, f.Platform, f.bot)
 	f.discord.WaitConnections(before + 1)
 	return f
 }
@@ -152,25 +148,6 @@ func equal[T any](t *testing.T, got, want T, options ...cmp.Option) {
 	t.Helper()
 	if diff := cmp.Diff(want, got, options...); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-// outcome names what an error tells the bot.
-func outcome(err error) string {
-	_, busy := errors.AsType[*chat.BusyError](err)
-	switch {
-	case err == nil:
-		return "done"
-	case busy:
-		return "busy"
-	case errors.Is(err, chat.ErrTooLong):
-		return "too long"
-	case errors.Is(err, chat.ErrNoSuchUser):
-		return "no such user"
-	case errors.Is(err, chat.ErrRefused):
-		return "refused"
-	default:
-		return "unknown"
 	}
 }
 

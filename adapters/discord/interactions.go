@@ -94,7 +94,7 @@ func (p *Platform) consult(ctx context.Context, handler chat.Handler, i *interac
 	case discordgo.InteractionApplicationCommand:
 		t := p.decodeTyped(i.Data.Options.line(), i.Guild)
 		response := handler.Command(ctx, chat.Command{
-			Key: i.ID, Origin: origin, Text: t.text, Mentions: t.others,
+			Key: i.ID, Origin: origin, Text: t.Text, Mentions: t.Others,
 			Direct: i.Guild == "", TopLevel: c.isTopLevel(),
 		})
 		return answer(response, callback{

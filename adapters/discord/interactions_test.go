@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/bobbin/bobbin/adapters/internal/fakediscord"
+	"github.com/bobbin/bobbin/adapters/internal/platformtest"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -76,7 +77,7 @@ func TestAPrivateAnswer(t *testing.T) {
 	f.ana.Click(f.listen().post(question), "Yes")
 	shown := only(t, f.ana.Ephemerals(fakediscord.Contains("Not *yours*, @everyone. ***")))
 	equal(t, shown.Formatted, false)
-	equal(t, outcome(f.Redraw(t.Context(), f.bot.click().Origin, says("a"))), "refused")
+	equal(t, platformtest.Outcome(f.Redraw(t.Context(), f.bot.click().Origin, says("a"))), "refused")
 }
 
 func TestASlowClickDelaysNoOther(t *testing.T) {
@@ -126,10 +127,10 @@ func TestATokenWorksOnAnyReplicaUntilItExpires(t *testing.T) {
 	f.discord.Fail(fakediscord.FollowUp, fakediscord.Fault{LoseResponse: true})
 	failsWith(t, other.Whisper(t.Context(), origin, "lost"), "discord: whispering")
 	f.discord.Advance(tokenLife)
-	equal(t, outcome(other.Redraw(t.Context(), origin, says("late"))), "refused")
+	equal(t, platformtest.Outcome(other.Redraw(t.Context(), origin, says("late"))), "refused")
 
 	for _, origin.Token = range []string{"", "junk", handle{time.Now().Add(-tokenLife), fakediscord.AppID, "old"}.String()} {
-		equal(t, outcome(other.Redraw(t.Context(), origin, says("late"))), "refused")
+		equal(t, platformtest.Outcome(other.Redraw(t.Context(), origin, says("late"))), "refused")
 	}
 	equal(t, f.discord.Calls(fakediscord.EditOriginal), 2)
 }
@@ -141,7 +142,7 @@ func TestATokenThatIsUsedBeforeItsAcknowledgement(t *testing.T) {
 	go func() { acked <- f.ana.Click(asked, "Yes") }()
 	origin := f.bot.click().Origin
 	go func() { whispered <- f.Whisper(t.Context(), origin, "here it waits") }()
-	equal(t, outcome(other.Whisper(t.Context(), origin, "there it is put off")), "busy")
+	equal(t, platformtest.Outcome(other.Whisper(t.Context(), origin, "there it is put off")), "busy")
 	hold.Release()
 	next(t, acked)
 	must(t, next(t, whispered))
@@ -188,5 +189,5 @@ func TestAPageThatBreaksOffIsNotCalledUnsent(t *testing.T) {
 	f := newFixture(t).listen()
 	f.ana.Click(f.post(question), "Yes")
 	f.discord.Fail(fakediscord.FollowUp, fakediscord.Fault{RetryAfter: time.Second, Containing: "more"})
-	equal(t, outcome(f.Show(t.Context(), f.bot.click().Origin, []chat.Message{question, says("more")})), "unknown")
+	equal(t, platformtest.Outcome(f.Show(t.Context(), f.bot.click().Origin, []chat.Message{question, says("more")})), "unknown")
 }

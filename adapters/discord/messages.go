@@ -74,12 +74,12 @@ func (p *Platform) event(m *message, c channel) chat.Event {
 		Keys:      []string{m.ID},
 		User:      chat.UserID(m.Author.ID),
 		Sent:      m.Timestamp,
-		Text:      t.text,
-		Mentions:  t.others,
-		Mentioned: t.mentionsBot,
+		Text:      t.Text,
+		Mentions:  t.Others,
+		Mentioned: t.MentionsBot,
 		Direct:    m.Guild == "",
 	}
-	event.Aside = t.aside || !event.Mentioned && pinged != "" && pinged != p.self && pinged != m.Author.ID
+	event.Aside = t.Aside || !event.Mentioned && pinged != "" && pinged != p.self && pinged != m.Author.ID
 	if !c.isTopLevel() {
 		return event
 	}

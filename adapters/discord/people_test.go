@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/bobbin/bobbin/adapters/internal/fakediscord"
+	"github.com/bobbin/bobbin/adapters/internal/platformtest"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -32,19 +33,19 @@ func TestProfiles(t *testing.T) {
 
 	s.Fail(fakediscord.GetMember, fakediscord.Fault{Status: 500, Containing: away.ID})
 	_, err := f.Profile(t.Context(), chat.UserID(f.ana.ID))
-	equal(t, outcome(err), "unknown")
+	equal(t, platformtest.Outcome(err), "unknown")
 }
 
 func TestNoSuchUser(t *testing.T) {
 	f := newFixture(t)
 	for _, id := range []chat.UserID{"42", "", "@me", "U0ANA"} {
 		_, err := f.Profile(t.Context(), id)
-		equal(t, outcome(err), "no such user")
+		equal(t, platformtest.Outcome(err), "no such user")
 		_, err = f.OpenDirect(t.Context(), id)
-		equal(t, outcome(err), "no such user")
+		equal(t, platformtest.Outcome(err), "no such user")
 	}
 	_, err := f.UserByEmail(t.Context(), "ana@example.com")
-	equal(t, outcome(err), "no such user")
+	equal(t, platformtest.Outcome(err), "no such user")
 }
 
 func TestWhoeverClicksInDirectMessagesHasTheirCurrentRoles(t *testing.T) {
@@ -66,7 +67,7 @@ func TestClosedDirectMessagesAreRefused(t *testing.T) {
 		if err == nil {
 			_, err = f.Post(t.Context(), place, "key", says("a"))
 		}
-		equal(t, outcome(err), "refused")
+		equal(t, platformtest.Outcome(err), "refused")
 	}
 }
 
@@ -104,7 +105,7 @@ func TestWithoutTheServerMembersIntent(t *testing.T) {
 	for range 2 {
 		_, err := f.GroupMembers(t.Context(), ops)
 		failsWith(t, err, "Server Members intent")
-		equal(t, outcome(err), "refused")
+		equal(t, platformtest.Outcome(err), "refused")
 	}
 	equal(t, strings.Count(f.logged.String(), "Server Members intent"), 1)
 	profile, err := f.Profile(t.Context(), chat.UserID(f.ana.ID))

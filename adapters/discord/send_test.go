@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/bobbin/bobbin/adapters/internal/fakediscord"
+	"github.com/bobbin/bobbin/adapters/internal/platformtest"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -36,7 +37,7 @@ func TestRemovingWhatIsGoneIsNoError(t *testing.T) {
 	must(t, f.Remove(t.Context(), f.place, id))
 	equal(t, len(f.thread.Messages()), 0)
 	must(t, f.Remove(t.Context(), f.place, id))
-	equal(t, outcome(f.Edit(t.Context(), f.place, id, says("b"))), "refused")
+	equal(t, platformtest.Outcome(f.Edit(t.Context(), f.place, id, says("b"))), "refused")
 	f.discord.DeleteChannel(fakediscord.General)
 	must(t, f.Remove(t.Context(), f.place, id))
 }
@@ -63,7 +64,7 @@ func TestAFailedPostIsTriedOnceAndExplained(t *testing.T) {
 			f.discord.Fail(fakediscord.CreateMessage, fault)
 			_, err := f.Post(t.Context(), placeOf(f.ana.DMs()), "key", says("a"))
 			failsWith(t, err, "discord: posting")
-			equal(t, outcome(err), want)
+			equal(t, platformtest.Outcome(err), want)
 			equal(t, f.discord.Calls(fakediscord.CreateMessage), 1)
 		})
 	}
@@ -73,7 +74,7 @@ func TestTooLongIsTold(t *testing.T) {
 	f := newFixture(t)
 	f.discord.Tolerate("longer than 2000")
 	_, err := f.Post(t.Context(), f.place, "key", says(strings.Repeat("a", maxContent+1)))
-	equal(t, outcome(err), "too long")
+	equal(t, platformtest.Outcome(err), "too long")
 }
 
 func TestPostingAKeyAgainGivesTheSameMessage(t *testing.T) {
@@ -81,7 +82,7 @@ func TestPostingAKeyAgainGivesTheSameMessage(t *testing.T) {
 	f.ana.Reply(f.thread, "starts the thread")
 	f.discord.Fail(fakediscord.CreateMessage, fakediscord.Fault{LoseResponse: true})
 	_, err := f.Post(t.Context(), f.place, "key", says("once"))
-	equal(t, outcome(err), "unknown")
+	equal(t, platformtest.Outcome(err), "unknown")
 	id, err := f.replica().Post(t.Context(), f.place, "key", says("once"))
 	must(t, err)
 	equal(t, only(t, f.thread.Messages()).ID, string(id))
@@ -151,9 +152,9 @@ func TestA429StopsOnlyWhatItCovers(t *testing.T) {
 			_, err := f.Post(t.Context(), f.place, "a", says("a"))
 			failsWith(t, err, wait.String())
 			_, err = f.Post(t.Context(), f.place, "a", says("a"))
-			equal(t, outcome(err), "busy")
+			equal(t, platformtest.Outcome(err), "busy")
 			_, err = f.Post(t.Context(), placeOf(f.ana.DMs()), "b", says("b"))
-			equal(t, outcome(err), elsewhere)
+			equal(t, platformtest.Outcome(err), elsewhere)
 			must(t, f.Whisper(t.Context(), f.bot.click().Origin, "interactions are exempt"))
 		})
 	}

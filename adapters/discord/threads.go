@@ -78,7 +78,7 @@ func (p *Platform) threadName(starter *message) string {
 	if starter.Author.ID == p.self {
 		return oneLine(ownMarkup.ReplaceAllString(starter.Content, "$1"), maxThreadName)
 	}
-	text := p.decodeTyped(starter.Content, starter.Guild).text
+	text := p.decodeTyped(starter.Content, starter.Guild).Text
 	for _, user := range starter.Mentions {
 		text = strings.ReplaceAll(text, "@"+user.ID, "@"+cmp.Or(user.GlobalName, user.Username))
 	}

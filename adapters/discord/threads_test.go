@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/bobbin/bobbin/adapters/internal/fakediscord"
+	"github.com/bobbin/bobbin/adapters/internal/platformtest"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -71,7 +72,7 @@ func TestAPassingFailureToStartAThreadPostsNothing(t *testing.T) {
 	f := newFixture(t)
 	f.discord.Fail(fakediscord.StartThread, fakediscord.Fault{Status: 500})
 	_, err := f.Post(t.Context(), f.place, "key", says("a"))
-	equal(t, outcome(err), "unknown")
+	equal(t, platformtest.Outcome(err), "unknown")
 	equal(t, len(f.discord.Channel(fakediscord.General).Messages()), 0)
 	equal(t, f.post(says("a")).Thread, f.thread.ID)
 }
@@ -80,7 +81,7 @@ func TestAWithdrawnMessageIsNotAnswered(t *testing.T) {
 	f := newFixture(t)
 	f.ana.Delete(f.thread.All()[0])
 	_, err := f.Post(t.Context(), f.place, "key", says("a"))
-	equal(t, outcome(err), "refused")
+	equal(t, platformtest.Outcome(err), "refused")
 }
 
 func TestWithoutThreadsTheBotRepliesInTheChannel(t *testing.T) {
@@ -131,7 +132,7 @@ func TestAnArchivedThreadIsReopenedUnlessItIsLocked(t *testing.T) {
 	equal(t, f.current(id).Text, "b")
 
 	f.discord.Lock(f.thread)
-	equal(t, outcome(f.Edit(t.Context(), f.place, id, says("c"))), "refused")
+	equal(t, platformtest.Outcome(f.Edit(t.Context(), f.place, id, says("c"))), "refused")
 	_, err := f.Post(t.Context(), f.place, "key", says("d"))
-	equal(t, outcome(err), "refused")
+	equal(t, platformtest.Outcome(err), "refused")
 }

@@ -55,8 +55,8 @@ func (p *Platform) command(ctx context.Context, handler chat.Handler, c slashCom
 	response := handler.Command(ctx, chat.Command{
 		Key:      c.TriggerID,
 		Origin:   origin,
-		Text:     t.text,
-		Mentions: t.others,
+		Text:     t.Text,
+		Mentions: t.Others,
 		Direct:   p.isWithBot(ctx, origin),
 		TopLevel: true,
 	})

@@ -48,13 +48,7 @@ func (d *driver) Start() chat.Platform {
 }
 
 func (d *driver) Listen(handler chat.Handler) {
-	p, stopped := d.instances[0], make(chan error)
-	go func() { stopped <- p.Listen(d.t.Context(), handler) }()
-	d.t.Cleanup(func() {
-		if err := <-stopped; err != nil {
-			d.t.Error(err)
-		}
-	})
+	platformtest.Listen(d.t, d.instances[0], handler)
 	d.WaitConnections(1)
 }
 

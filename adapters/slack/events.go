@@ -59,16 +59,16 @@ func (p *Platform) message(c callback) (chat.Event, bool) {
 		e.User == "", e.Channel == "", e.TS == "":
 		return chat.Event{}, false
 	}
-	typed := decodeTyped(e.Text, p.self.UserID)
+	t := decodeTyped(e.Text, p.self.UserID)
 	event := chat.Event{
 		Place:     chat.Place{Platform: name, Channel: e.Channel, Thread: cmp.Or(e.ThreadTS, e.TS)},
 		Keys:      []string{e.TS},
 		User:      chat.UserID(e.User),
 		Sent:      timeOf(e.TS),
-		Text:      typed.text,
-		Mentions:  typed.others,
-		Mentioned: mention || typed.mentionsBot,
-		Aside:     typed.aside,
+		Text:      t.Text,
+		Mentions:  t.Others,
+		Mentioned: mention || t.MentionsBot,
+		Aside:     t.Aside,
 		Direct:    e.ChannelType == "im" || e.ChannelType == "" && strings.HasPrefix(e.Channel, "D"),
 		TopLevel:  e.ThreadTS == "" || e.ThreadTS == e.TS,
 	}

@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/bobbin/bobbin/adapters/internal/fakeslack"
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -55,34 +55,34 @@ func TestWaysOfSpeaking(t *testing.T) {
 
 func TestTheBotSeesWhatWasTyped(t *testing.T) {
 	connected(t, func(t *testing.T, f *fixture) {
-		for _, typed := range []string{
+		for _, text := range []string{
 			"a < b & c > d", "&lt; and &amp;amp; &copy;", "write to ana@example.com.", "is example.com/docs down?",
 			"https://example.com/a?b=1&c=2", "<https://example.com>", "ask in #general", "@here <!channel> <b>", "one\n\n  two “quoted”",
 		} {
-			f.ana.Reply(f.thread, typed)
-			equal(t, texts(f.bot.takeEvents()), []string{typed})
+			f.ana.Reply(f.thread, text)
+			equal(t, texts(f.bot.takeEvents()), []string{text})
 		}
 	})
 }
 
 func TestDecodeTyped(t *testing.T) {
-	for encoded, want := range map[string]typed{
-		"<@UBOT>":                     {mentionsBot: true},
-		" <@UBOT|bobbin>: help ":      {text: "help", mentionsBot: true},
-		"<@UBOT> :tada:":              {text: ":tada:", mentionsBot: true},
-		"so <@UBOT> hello, <@UBOT>":   {text: "so hello,", mentionsBot: true},
-		"<@UBOT> <@U1> <@U2|b> <@U1>": {text: "@U1 @U2 @U1", mentionsBot: true, others: []chat.UserID{"U1", "U2"}},
-		"<@U1> ask <@UBOT>":           {text: "@U1 ask", mentionsBot: true, aside: true, others: []chat.UserID{"U1"}},
-		"&lt;@UBOT&gt;":               {text: "<@UBOT>"},
-		"<#C1> <#C2|>":                {text: "#C1 #C2"},
-		"<!subteam^S1|@ops> <!subteam^S2> <!here|here>": {text: "@ops @S2 @here"},
-		"<!date^1^{date}|May 1>":                        {text: "May 1"},
-		"<tel:5551234|555-1234> <mailto:a@b.c>":         {text: "555-1234 a@b.c"},
-		"<https://a.example/x?a&amp;b|the docs>":        {text: "the docs (https://a.example/x?a&b)"},
-		"never closed <@UBOT":                           {text: "never closed <@UBOT"},
+	for encoded, want := range map[string]typed.Message{
+		"<@UBOT>":                     {MentionsBot: true},
+		" <@UBOT|bobbin>: help ":      {Text: "help", MentionsBot: true},
+		"<@UBOT> :tada:":              {Text: ":tada:", MentionsBot: true},
+		"so <@UBOT> hello, <@UBOT>":   {Text: "so hello,", MentionsBot: true},
+		"<@UBOT> <@U1> <@U2|b> <@U1>": {Text: "@U1 @U2 @U1", MentionsBot: true, Others: []chat.UserID{"U1", "U2"}},
+		"<@U1> ask <@UBOT>":           {Text: "@U1 ask", MentionsBot: true, Aside: true, Others: []chat.UserID{"U1"}},
+		"&lt;@UBOT&gt;":               {Text: "<@UBOT>"},
+		"<#C1> <#C2|>":                {Text: "#C1 #C2"},
+		"<!subteam^S1|@ops> <!subteam^S2> <!here|here>": {Text: "@ops @S2 @here"},
+		"<!date^1^{date}|May 1>":                        {Text: "May 1"},
+		"<tel:5551234|555-1234> <mailto:a@b.c>":         {Text: "555-1234 a@b.c"},
+		"<https://a.example/x?a&amp;b|the docs>":        {Text: "the docs (https://a.example/x?a&b)"},
+		"never closed <@UBOT":                           {Text: "never closed <@UBOT"},
 	} {
 		t.Run(encoded, func(t *testing.T) {
-			equal(t, decodeTyped(encoded, "UBOT"), want, cmp.AllowUnexported(typed{}))
+			equal(t, decodeTyped(encoded, "UBOT"), want)
 		})
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/bobbin/bobbin/adapters/internal/fakeslack"
+	"github.com/bobbin/bobbin/adapters/internal/platformtest"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -65,13 +66,7 @@ func (f *fixture) connect(mode fakeslack.Mode) {
 		f.slack.DeliverTo(server.URL)
 		return
 	}
-	stopped := make(chan error)
-	go func() { stopped <- f.Listen(f.t.Context(), f.bot) }()
-	f.t.Cleanup(func() {
-		if err := <-stopped; err != nil || f.Connected() {
-			f.t.Errorf("after Listen: error %v, connected %v", err, f.Connected())
-		}
-	})
+	platformtest.Listen(f.t, f.Platform, f.bot)
 	f.slack.WaitConnections(connections)
 }
 

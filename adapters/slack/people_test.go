@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/bobbin/bobbin/adapters/internal/fakeslack"
+	"github.com/bobbin/bobbin/adapters/internal/platformtest"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -27,7 +28,7 @@ func TestProfile(t *testing.T) {
 	}
 	equal(t, profile("USLACKBOT").Standing, chat.Inactive)
 	_, err := f.Profile(t.Context(), "U0NOBODY")
-	equal(t, outcome(err), "no such user")
+	equal(t, platformtest.Outcome(err), "no such user")
 }
 
 func TestUserByEmail(t *testing.T) {
@@ -38,7 +39,7 @@ func TestUserByEmail(t *testing.T) {
 	equal(t, id, "U0ANA")
 	for _, email := range []string{"nobody@example.com", f.slack.AddUser("bo", fakeslack.Unconfirmed).Email} {
 		_, err := f.UserByEmail(t.Context(), email)
-		equal(t, outcome(err), "no such user")
+		equal(t, platformtest.Outcome(err), "no such user")
 	}
 }
 
@@ -61,7 +62,7 @@ func TestGroupMembers(t *testing.T) {
 	must(t, err)
 	equal(t, members, []chat.UserID{"U0ANA", "U0BO"})
 	_, err = f.GroupMembers(t.Context(), "S0NONE")
-	equal(t, outcome(err), "refused")
+	equal(t, platformtest.Outcome(err), "refused")
 }
 
 func TestOpenDirect(t *testing.T) {
@@ -79,5 +80,5 @@ func TestOpenDirect(t *testing.T) {
 	equal(t, len(f.directs) <= maxDirects, true)
 
 	_, err := f.OpenDirect(t.Context(), chat.UserID(f.slack.AddUser("gone", fakeslack.Deactivated).ID))
-	equal(t, outcome(err), "refused")
+	equal(t, platformtest.Outcome(err), "refused")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/slack-go/slack"
 
 	"github.com/bobbin/bobbin/adapters/internal/fakeslack"
+	"github.com/bobbin/bobbin/adapters/internal/platformtest"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -51,7 +52,7 @@ func TestEditAndRemove(t *testing.T) {
 	must(t, f.Remove(t.Context(), f.place, id))
 	must(t, f.Remove(t.Context(), f.place, id))
 	equal(t, len(f.thread.Messages()), 0)
-	equal(t, outcome(f.Edit(t.Context(), f.place, id, hello)), "refused")
+	equal(t, platformtest.Outcome(f.Edit(t.Context(), f.place, id, hello)), "refused")
 }
 
 func TestFindAfterALostResponse(t *testing.T) {
@@ -72,7 +73,7 @@ func TestFindAfterALostResponse(t *testing.T) {
 		chatter(place)
 		f.slack.Fail("chat.postMessage", fakeslack.Fault{LoseResponse: true})
 		_, err := f.Post(t.Context(), place, key, chat.Message{Text: key})
-		equal(t, outcome(err), "unknown")
+		equal(t, platformtest.Outcome(err), "unknown")
 		chatter(place)
 		equal(t, string(find(place, key)), only(t, f.slack.Channel(place.Channel).Messages(fakeslack.Contains(key))).TS)
 		equal(t, find(place, "never"), "")
@@ -81,7 +82,7 @@ func TestFindAfterALostResponse(t *testing.T) {
 
 	f.slack.Fail("conversations.replies", fakeslack.Fault{Status: 500})
 	_, err := f.Find(t.Context(), f.place, "reply")
-	equal(t, outcome(err), "unknown")
+	equal(t, platformtest.Outcome(err), "unknown")
 }
 
 func TestFindTrustsOnlyOurOwnBot(t *testing.T) {
@@ -92,24 +93,6 @@ func TestFindTrustsOnlyOurOwnBot(t *testing.T) {
 	id, err := f.Find(t.Context(), f.place, "key")
 	must(t, err)
 	equal(t, id, "")
-}
-
-func outcome(err error) string {
-	busy, isBusy := errors.AsType[*chat.BusyError](err)
-	switch {
-	case err == nil:
-		return "done"
-	case isBusy:
-		return "busy for " + busy.RetryAfter.String()
-	case errors.Is(err, chat.ErrTooLong):
-		return "too long"
-	case errors.Is(err, chat.ErrNoSuchUser):
-		return "no such user"
-	case errors.Is(err, chat.ErrRefused):
-		return "refused"
-	default:
-		return "unknown"
-	}
 }
 
 func TestErrors(t *testing.T) {
@@ -145,14 +128,18 @@ func TestErrors(t *testing.T) {
 			f.slack.Fail(method, fault)
 			err := call()
 			failsWith(t, err, method)
-			if got, attempts := outcome(err), f.slack.Calls(method)-before; got != want || attempts != 1 {
+			got := platformtest.Outcome(err)
+			if busy, isBusy := errors.AsType[*chat.BusyError](err); isBusy {
+				got += " for " + busy.RetryAfter.String()
+			}
+			if attempts := f.slack.Calls(method) - before; got != want || attempts != 1 {
 				t.Errorf("%s with %+v: %s after %d attempts, want %s after one", method, fault, got, attempts, want)
 			}
 		}
 	}
 
 	f.slack.Tolerate("no more than 50 items")
-	equal(t, outcome(f.Edit(t.Context(), f.place, origin.Message, chat.Message{Text: strings.Repeat("# a\n", 51)})), "too long")
+	equal(t, platformtest.Outcome(f.Edit(t.Context(), f.place, origin.Message, chat.Message{Text: strings.Repeat("# a\n", 51)})), "too long")
 	failsWith(t, failure("users.info", slack.SlackErrorResponse{Err: "missing_scope", Needed: "users:read"}), "needs the scope users:read")
 }
 

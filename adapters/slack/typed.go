@@ -4,21 +4,14 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
-// typed is a message as its author wrote it.
-type typed struct {
-	text        string
-	others      []chat.UserID
-	mentionsBot bool
-	aside       bool
-}
-
 // decodeTyped undoes Slack's encoding. Tokens are found before entities are decoded,
 // so a "<" that the person typed never opens one.
-func decodeTyped(encoded, bot string) typed {
-	var t typed
+func decodeTyped(encoded, bot string) typed.Message {
+	var t typed.Message
 	var out strings.Builder
 	seen := map[string]bool{}
 	rest := strings.TrimSpace(encoded)
@@ -37,33 +30,20 @@ func decodeTyped(encoded, bot string) typed {
 		case !isUser:
 			out.WriteString(readToken(target, label))
 		case user == bot:
-			t.mentionsBot = true
-			rest = afterAddress(rest, before, opening)
+			t.MentionsBot = true
+			rest = typed.AfterAddress(rest, before, opening)
 		default:
 			out.WriteString(target)
-			t.aside = t.aside || opening
+			t.Aside = t.Aside || opening
 			if !seen[user] {
 				seen[user] = true
-				t.others = append(t.others, chat.UserID(user))
+				t.Others = append(t.Others, chat.UserID(user))
 			}
 		}
 	}
 	out.WriteString(unescaper.Replace(rest))
-	t.text = strings.TrimSpace(out.String())
+	t.Text = strings.TrimSpace(out.String())
 	return t
-}
-
-// afterAddress drops what only set the bot's mention apart: the punctuation of
-// "@bot: hello", and the second space of "so @bot hello".
-func afterAddress(after, before string, opening bool) string {
-	switch {
-	case opening && (strings.HasPrefix(after, ": ") || strings.HasPrefix(after, ", ")):
-		return after[len(": "):]
-	case before == "" || strings.HasSuffix(before, " ") || strings.HasSuffix(before, "\n"):
-		return strings.TrimPrefix(after, " ")
-	default:
-		return after
-	}
 }
 
 // readToken gives what was typed for a channel, a broadcast, a group or a link.
