@@ -47,11 +47,12 @@ func (w *worker) carryOut(t *turn, effect engine.Effect) {
 	case engine.Say:
 		w.say(t, effect)
 	case engine.Hear:
-		w.remember(engine.Message{Role: engine.RoleUser, Text: effect.Text, Speaker: t.Run.Request.User.Name})
+		user := t.Run.Request.User
+		w.remember(t.Run, engine.Message{Role: engine.RoleUser, Text: effect.Text, Speaker: user.Name, SpeakerID: user.ID})
 	case engine.Unhear:
-		w.forgetLastOf(t.Run.Request.User.Name)
+		w.forgetStartOf(t.Run)
 	case engine.Hold:
-		if t.Run.Workflow == w.Workflow {
+		if !t.Superseded {
 			w.Holder = effect.Agent
 		}
 	case engine.Ask:
@@ -78,7 +79,7 @@ func (w *worker) carryOut(t *turn, effect engine.Effect) {
 
 func (w *worker) say(t *turn, say engine.Say) {
 	if say.Step != "" {
-		w.remember(engine.Message{Role: engine.RoleAssistant, Text: say.Text})
+		w.remember(t.Run, engine.Message{Role: engine.RoleAssistant, Text: t.Run.Uncited(say.Text)})
 	}
 	if t.Streams[say.Step] != nil {
 		w.completeStream(t, say.Step, say.Text)

@@ -2,6 +2,7 @@ package bot_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -122,4 +123,42 @@ func TestWhoReadsARestrictedCollection(t *testing.T) {
 			"room": {Audience: engine.Audience{Roles: []string{"viewer"}}, Channels: []string{"CPAY"}},
 		}
 	})
+}
+
+func TestRefusedMessageIsForgottenWhateverFollowedIt(t *testing.T) {
+	inWorld(t, echo, func(t *testing.T, w *world) {
+		th := w.mention(sam, "nasty")
+		w.modelCall(1).finish("refuse")
+		th.say(sam, "nice")
+		w.modelCall(2).finish("allow")
+		if sent := fmt.Sprint(w.modelCall(3).Messages); strings.Contains(sent, "nasty") || !strings.Contains(sent, "Hello") {
+			t.Errorf("the agent gets %s", sent)
+		}
+	}, withAgents("agents: [front]\nsteps: {a: {kind: reply, text: Hello}}\nedges: [{from: start, to: a}, {from: a, to: front}]"))
+}
+
+func TestOldTransferDoesNotTakeAConversationThatStartedOver(t *testing.T) {
+	inWorld(t, echo, func(t *testing.T, w *world) {
+		th := w.mention(sam, "pay?")
+		w.modelCall(1).use(engine.ToolCall{ID: "1", Name: "transfer_to_expert"})
+		old := th.last()
+		th.say(sam, "run main anew")
+		w.modelCall(2).finish("Hello.")
+		w.press(sam, old, "Approve")
+		w.modelCall(3).finish("Twelve.")
+		if th.say(sam, "more"); w.modelCall(4).agent() != "plain." {
+			t.Errorf("the holder is %s", w.modelCall(4).agent())
+		}
+	}, withAgents(transferring))
+}
+
+func TestHistoryKeepsTitlesInPlaceOfRefs(t *testing.T) {
+	inWorld(t, chain(`{kind: retrieve, collections: [leave, pay]}`, `{kind: llm, reply: true, history: 2, prompt: hi}`), func(t *testing.T, w *world) {
+		th := w.mention(sam, "one")
+		w.modelCall(1).finish("Yes [2], not [9].")
+		th.expect("Yes [2], not [9].\n\nSources:\n- [2] pay")
+		if th.say(sam, "two"); w.modelCall(2).Messages[1].Text != "Yes (from pay), not [9]." {
+			t.Errorf("the history is %v", w.modelCall(2).Messages)
+		}
+	}, func(w *world) { w.config.Services.Searcher = everything{} })
 }

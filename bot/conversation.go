@@ -73,6 +73,9 @@ type turn struct {
 	Pauses   map[int]*pause     `json:"pauses,omitempty"`
 	Streams  map[string]*stream `json:"streams,omitempty"`
 	Progress *progress          `json:"progress,omitempty"`
+	// Superseded is set once the conversation has started over, so that this run no
+	// longer decides its holder.
+	Superseded bool `json:"superseded,omitempty"`
 	// Started is the wait of the last task that may have changed the outside world.
 	Started int `json:"started,omitempty"`
 	// Listed is the run's entry among its person's open runs, once it has one.

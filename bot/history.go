@@ -3,6 +3,7 @@ package bot
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/bobbin/bobbin/engine"
@@ -15,7 +16,14 @@ const maxRemembered = 16 << 10
 // turn that has no use for them need not decode them.
 type history []byte
 
-func (c *conversation) remember(m engine.Message) {
+// remembered is a line of the history.
+type remembered struct {
+	engine.Message
+	// Run is the serial of the run that it belongs to.
+	Run string `json:"run"`
+}
+
+func (c *conversation) remember(run *engine.Run, m engine.Message) {
 	if m.Text == "" {
 		return
 	}
@@ -23,16 +31,21 @@ func (c *conversation) remember(m engine.Message) {
 		m.Text = strings.ToValidUTF8(m.Text[:maxRemembered], "")
 	}
 	kept := c.history.last(engine.MaxHistory - 1)
-	c.history = bytes.Join([][]byte{kept, encode(m), {'\n'}}, nil)
+	c.history = bytes.Join([][]byte{kept, encode(remembered{m, serialOf(run.ID)}), {'\n'}}, nil)
 	c.write(historyField, c.history)
 }
 
-// forgetLastOf removes the latest message if that speaker wrote it.
-func (c *conversation) forgetLastOf(speaker string) {
-	last := c.history.last(1)
-	if messages, _ := last.messages(); len(messages) == 1 && messages[0].Role == engine.RoleUser && messages[0].Speaker == speaker {
-		c.history = c.history[:len(c.history)-len(last)]
-		c.write(historyField, c.history)
+// forgetStartOf removes the message that started a run.
+func (c *conversation) forgetStartOf(run *engine.Run) {
+	at := 0
+	for line := range bytes.Lines(c.history) {
+		var r remembered
+		if json.Unmarshal(line, &r) == nil && r.Run == serialOf(run.ID) && r.Role == engine.RoleUser {
+			c.history = slices.Concat(c.history[:at], c.history[at+len(line):])
+			c.write(historyField, c.history)
+			return
+		}
+		at += len(line)
 	}
 }
 

@@ -83,7 +83,7 @@ func (w *worker) route(ctx context.Context, m *message) error {
 // startOver takes the conversation from its holder. A threadless one also forgets its
 // history, and its variables unless a waiting run needs them.
 func (c *conversation) startOver() {
-	if c.Holder = ""; !c.threadless() {
+	if c.dropHolder(); !c.threadless() {
 		return
 	}
 	c.history = nil
@@ -91,6 +91,13 @@ func (c *conversation) startOver() {
 	if len(c.turns) == 0 {
 		c.vars = &engine.Object{}
 		c.write(varsField, nil)
+	}
+}
+
+func (c *conversation) dropHolder() {
+	c.Holder = ""
+	for _, t := range c.turns {
+		t.Superseded, t.changed = true, true
 	}
 }
 
@@ -111,7 +118,7 @@ func (w *worker) begin(definition *workflows.Definition, request engine.Request)
 	}
 	request.ThreadID, request.ThreadURL = threadID(w.id), w.platform().Link(w.Place)
 	if definition.Name != w.Workflow {
-		w.Holder = ""
+		w.dropHolder()
 	}
 	request.Holder = w.Holder
 

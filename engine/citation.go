@@ -60,7 +60,7 @@ func (r *Run) Cited(text string) string {
 	}
 	cited := map[string]bool{}
 	for _, refs := range citation.FindAllString(markdown.Prose(text), -1) {
-		for ref := range strings.FieldsFuncSeq(refs, func(c rune) bool { return c < '0' || c > '9' }) {
+		for _, ref := range refsIn(refs) {
 			cited[ref] = true
 		}
 	}
@@ -79,11 +79,39 @@ func (r *Run) Cited(text string) string {
 	if len(documents) == 0 {
 		return text
 	}
-	lines := []string{markdown.Closed(text), "", "Sources:"}
+	var lines []string
 	for _, document := range documents {
 		lines = append(lines, "- ["+strings.Join(refs[document], ", ")+"] "+document)
 	}
-	return strings.Join(lines, "\n")
+	return markdown.Closed(text) + sourcesHeading + strings.Join(lines, "\n")
+}
+
+// Uncited returns a reply as the conversation's history keeps it: without its list of
+// sources, and with titles in place of refs, which mean nothing in a later run.
+func (r *Run) Uncited(reply string) string {
+	at := strings.LastIndex(reply, sourcesHeading)
+	if len(r.Sources) == 0 || at < 0 {
+		return reply
+	}
+	return citation.ReplaceAllStringFunc(reply[:at], func(refs string) string {
+		var titles []string
+		for _, ref := range refsIn(refs) {
+			if number, _ := strconv.Atoi(ref); number >= 1 && number <= len(r.Sources) {
+				source := r.Sources[number-1]
+				titles = append(titles, cmp.Or(source.Title, shortName(source.Address)))
+			}
+		}
+		if titles == nil {
+			return refs
+		}
+		return "(from " + strings.Join(slices.Compact(titles), ", ") + ")"
+	})
+}
+
+const sourcesHeading = "\n\nSources:\n"
+
+func refsIn(citation string) []string {
+	return strings.FieldsFunc(citation, func(c rune) bool { return c < '0' || c > '9' })
 }
 
 // document names the source's document, in Markdown.

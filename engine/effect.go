@@ -38,7 +38,7 @@ type Close struct {
 // only for what the guardrails have let through, and as they have left it.
 type Hear struct{ Text string }
 
-// Unhear removes the history's last message if it is that person's.
+// Unhear takes the message that started the run out of the history.
 type Unhear struct{}
 
 // Hold gives the conversation's next message to an agent.

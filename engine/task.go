@@ -47,9 +47,10 @@ const (
 type Message struct {
 	Role Role   `json:"role"`
 	Text string `json:"text"`
-	// Speaker is the name of the person who wrote a message of the history. It is
-	// for the engine, and is not sent to a model.
-	Speaker string `json:"speaker,omitempty"`
+	// Speaker and SpeakerID say who wrote a message of the history. They are for the
+	// engine, and are not sent to a model.
+	Speaker   string `json:"speaker,omitempty"`
+	SpeakerID string `json:"speaker_id,omitempty"`
 	// Calls are the tools that an assistant's message calls.
 	Calls []ToolCall `json:"calls,omitempty"`
 	// Answers is the id of the call whose result a tool's message is.

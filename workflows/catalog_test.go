@@ -257,7 +257,7 @@ func TestTheLifeOfAnAgent(t *testing.T) {
 	f.save(agent, "instructions: One")
 	f.wantChanges("a.yaml loaded", "b.yaml loaded")
 	first := version()
-	f.save(agent, "instructons: Two")
+	f.save(agent, "instructionz: Two")
 	f.wantChanges("a.yaml refused", "b.yaml refused")
 	if f.want("a", "desk", 1); version() != first || !strings.Contains(f.ProblemsOf("a").String(), "pay.yml:1:1") {
 		t.Errorf("after a broken edit:\n%s", f.ProblemsOf("a"))

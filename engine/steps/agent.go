@@ -1,8 +1,10 @@
 package steps
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/guard"
@@ -70,12 +72,17 @@ func (s shift) streams() bool {
 	return s.speaks() && s.guardrails.Output == nil && s.flow.guardrails.Output == nil
 }
 
+// shownRules apply to what the chat sees of the agent's words.
+func (s shift) shownRules() []*guard.Rules {
+	return []*guard.Rules{s.guardrails.Output, s.flow.guardrails.Output}
+}
+
 func (*agent) rules(v visit, outgoing bool) []*guard.Rules {
 	switch s := v.atWork(); {
 	case !outgoing:
 		return []*guard.Rules{s.guardrails.Input}
 	case s.speaks():
-		return []*guard.Rules{s.guardrails.Output, v.flow.guardrails.Output}
+		return s.shownRules()
 	default:
 		return []*guard.Rules{s.guardrails.Output}
 	}
@@ -100,13 +107,13 @@ func (s shift) deliver(result screened) (*value.Object, error) {
 		record := s.record()
 		record.Dialogues = record.Dialogues[:len(record.Dialogues)-1]
 		return s.atWork().answer(result.text)
-	case s.pipeline:
-	case result.outgoing:
-		s.say(result.text)
+	case result.outgoing && s.speaks():
+		s.say(result.text, s.shownRules()...)
 		s.Hold(s.step.name)
-	default:
-		s.Unhear()
-		s.Say("", result.text)
+	case !result.outgoing && !s.task.present():
+		if s.Unhear(); s.speaks() {
+			s.Say("", result.text)
+		}
 	}
 	return value.NewObject().Set("text", result.text), nil
 }
@@ -138,13 +145,16 @@ func (*agent) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
 	case outcome.Verdict.Ruling == engine.Approved:
 		return s.carryOut(true)
 	default:
-		return s.answer("The person declined, so this was not done. " + outcome.Verdict.Reason)
+		return s.answer("The person declined, so this was not done. " + optional(outcome.Verdict.Reason, s.flow.guardrails.Input, s.guardrails.Input))
 	}
 }
 
 // consider takes a model's message: its answer, or its calls of tools.
 func (s shift) consider(completion *engine.Completion) (*value.Object, error) {
 	if len(completion.Calls) == 0 {
+		if strings.TrimSpace(completion.Text) == "" {
+			return nil, errors.New("the model wrote no answer")
+		}
 		if completion.CutShort {
 			s.Warn(fmt.Sprintf("agent %q: the model stopped at its length limit", s.dialogue.Agent))
 		}

@@ -242,7 +242,7 @@ func TestPipelineAgent(t *testing.T) {
 		p := startWith(t, cast+"agents: ["+entry+`]
 steps: {tell: {kind: reply, text: "Got {{ steps['hr/expert'].text }}"}}
 edges: [{from: start, to: hr/expert}, {from: hr/expert, to: tell}]`,
-			engine.Request{Message: "hi", User: ana, History: []engine.Message{{Role: engine.RoleUser, Text: "before", Speaker: "Ana"}}}, &engine.Object{})
+			engine.Request{Message: "hi", User: ana, History: []engine.Message{{Role: engine.RoleUser, Text: "before", Speaker: "Ana", SpeakerID: ana.ID}}}, &engine.Object{})
 		same(t, p.heard(), want)
 		same(t, p.modelCall().Stream, false)
 		p.complete("it").wantSuccess("Got it")
@@ -251,9 +251,13 @@ edges: [{from: start, to: hr/expert}, {from: hr/expert, to: tell}]`,
 }
 
 func TestAgentKnowsWhoSaidWhat(t *testing.T) {
-	history := []engine.Message{{Role: engine.RoleUser, Text: "mine", Speaker: "Bo"}, {Role: engine.RoleAssistant, Text: "ok"}}
+	history := []engine.Message{
+		{Role: engine.RoleUser, Text: "mine", Speaker: "Bo", SpeakerID: "B"},
+		{Role: engine.RoleAssistant, Text: "ok"},
+		{Role: engine.RoleUser, Text: "me too", Speaker: "Ana", SpeakerID: "another"},
+	}
 	p := startWith(t, solo("front"), engine.Request{Message: "hi", User: ana, History: history}, &engine.Object{})
-	same(t, p.heard(), []string{"Bo: mine", "ok", "Ana: hi"})
+	same(t, p.heard(), []string{"Bo: mine", "ok", "Ana: me too", "Ana (2): hi"})
 }
 
 func TestAgentLoadRules(t *testing.T) {
@@ -279,4 +283,10 @@ func TestAgentLoadRules(t *testing.T) {
 			t.Errorf("want %q for\n%s\ngot\n%s", want, strings.TrimPrefix(text, cast), problems)
 		}
 	}
+}
+
+func TestAgentThatWritesNoAnswerFails(t *testing.T) {
+	p := start(t, solo("front"), "hi").complete(" ")
+	p.wantFailure("wrote no answer")
+	p.wantHolder()
 }

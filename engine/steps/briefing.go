@@ -39,23 +39,31 @@ func (s shift) briefing(input string) []engine.Message {
 // person speaks in them. The agent's own input rules hold for the history too, as
 // far as they need no model.
 func (s shift) conversation(input string) (messages []engine.Message, shared bool) {
-	speaker := s.Run.Request.User.Name
-	for _, m := range s.Run.Request.History {
-		allowed := true
-		if rules := s.guardrails.Input; rules != nil && m.Role == engine.RoleUser {
-			m.Text, allowed = rules.Check(m.Text)
-		}
-		if allowed {
-			messages, shared = append(messages, m), shared || m.Role == engine.RoleUser && m.Speaker != speaker
-		}
-	}
-	messages = append(messages, engine.Message{Role: engine.RoleUser, Text: input, Speaker: speaker})
+	user := s.Run.Request.User
+	messages = append(checkedHistory(s.Run.Request.History, s.guardrails.Input),
+		engine.Message{Role: engine.RoleUser, Text: input, Speaker: user.Name, SpeakerID: user.ID})
+	names := speakerNames(messages)
 	for i, m := range messages {
-		if messages[i].Speaker = ""; shared && m.Role == engine.RoleUser {
-			messages[i].Text = m.Speaker + ": " + m.Text
+		if messages[i].Speaker, messages[i].SpeakerID = "", ""; len(names) > 1 && m.Role == engine.RoleUser {
+			messages[i].Text = names[m.SpeakerID] + ": " + m.Text
 		}
 	}
-	return messages, shared
+	return messages, len(names) > 1
+}
+
+// speakerNames gives each person, by id, a name that no other has.
+func speakerNames(messages []engine.Message) map[string]string {
+	names, bearers := map[string]string{}, map[string]int{}
+	for _, m := range messages {
+		if _, named := names[m.SpeakerID]; named || m.Role != engine.RoleUser {
+			continue
+		}
+		names[m.SpeakerID] = m.Speaker
+		if bearers[m.Speaker]++; bearers[m.Speaker] > 1 {
+			names[m.SpeakerID] = fmt.Sprintf("%s (%d)", m.Speaker, bearers[m.Speaker])
+		}
+	}
+	return names
 }
 
 // transferNote says who has just handed the conversation over, if anyone has.

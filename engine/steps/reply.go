@@ -1,9 +1,11 @@
 package steps
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/guard"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
@@ -31,9 +33,19 @@ func (r reply) start(v visit) (*value.Object, error) {
 	return v.screen(engine.Screening{Outgoing: true, Text: rendered})
 }
 
-// say adds the step's text to the chat with the sources that it cites, unless it is blank.
-func (v visit) say(text string) {
-	if strings.TrimSpace(text) != "" {
-		v.Say(v.step.name, v.Run.Cited(text))
+// say adds the step's text to the chat, unless it is blank. The sources that it cites
+// follow it, named as far as the rules that it has passed allow.
+func (v visit) say(text string, passed ...*guard.Rules) {
+	if strings.TrimSpace(text) == "" {
+		return
 	}
+	shown := engine.Run{Sources: slices.Clone(v.Run.Sources)}
+	for i := range shown.Sources {
+		source := &shown.Sources[i]
+		source.Title = checked(source.Title, passed...)
+		if checked(source.Address, passed...) != source.Address {
+			source.Address = ""
+		}
+	}
+	v.Say(v.step.name, shown.Cited(text))
 }

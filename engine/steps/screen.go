@@ -2,6 +2,8 @@ package steps
 
 import (
 	"fmt"
+	"html"
+	"strings"
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/guard"
@@ -16,7 +18,10 @@ type screener interface {
 	screened(v visit, result screened) (*value.Object, error)
 }
 
-var _, _ screener = speaker{}, gate{}
+var (
+	_ screener = (*speaker)(nil)
+	_ screener = (*gate)(nil)
+)
 
 // screened is a text after its guardrails: as they have left it, or their refusal.
 type screened struct {
@@ -33,7 +38,7 @@ func (v visit) screen(s engine.Screening) (*value.Object, error) {
 			continue
 		}
 		var allowed bool
-		if s.Text, allowed = rules.Check(s.Text); !allowed {
+		if s.Text, allowed = rules.Check(s.Text); !allowed || s.Outgoing && hiddenByMarkup(s.Text, rules) {
 			return action.screened(v, screened{rules.Refusal(), s.Outgoing, true})
 		}
 		if call, needed := rules.Judge(s.Text); needed {
@@ -43,6 +48,57 @@ func (v visit) screen(s engine.Screening) (*value.Object, error) {
 		}
 	}
 	return action.screened(v, screened{s.Text, s.Outgoing, false})
+}
+
+var dropMarkup = strings.NewReplacer("*", "", "~~", "", "__", "", "`", "", `\`, "")
+
+// hiddenByMarkup reports whether Markdown that has passed the rules would break them
+// as a person reads it.
+func hiddenByMarkup(text string, rules *guard.Rules) bool {
+	read := html.UnescapeString(dropMarkup.Replace(text))
+	if read == text {
+		return false
+	}
+	cleaned, allowed := rules.Check(read)
+	return !allowed || cleaned != read
+}
+
+// checked applies the rules that need no model to a text beside the main one, and
+// returns nothing if they refuse it.
+func checked(text string, sets ...*guard.Rules) string {
+	for _, rules := range sets {
+		var allowed bool
+		if text, allowed = rules.Check(text); !allowed {
+			return ""
+		}
+	}
+	return text
+}
+
+// optional returns a text that can be done without, and nothing if the rules refuse
+// it or would need a model to allow it.
+func optional(text string, sets ...*guard.Rules) string {
+	for _, rules := range sets {
+		if _, needed := rules.Judge(text); needed {
+			return ""
+		}
+	}
+	return checked(text, sets...)
+}
+
+// checkedHistory leaves out or redacts what people have said against the rules.
+func checkedHistory(history []engine.Message, rules *guard.Rules) []engine.Message {
+	var kept []engine.Message
+	for _, m := range history {
+		allowed := true
+		if m.Role == engine.RoleUser {
+			m.Text, allowed = rules.Check(m.Text)
+		}
+		if allowed {
+			kept = append(kept, m)
+		}
+	}
+	return kept
 }
 
 // judged goes on with a screening once a model has judged it. A check that could not
@@ -67,7 +123,7 @@ type speaker struct{}
 func (speaker) rules(v visit, _ bool) []*guard.Rules { return []*guard.Rules{v.flow.guardrails.Output} }
 
 func (speaker) screened(v visit, result screened) (*value.Object, error) {
-	v.say(result.text)
+	v.say(result.text, v.flow.guardrails.Output)
 	return value.NewObject().Set("text", result.text), nil
 }
 
@@ -90,7 +146,8 @@ func (gate) screened(v visit, result screened) (*value.Object, error) {
 		v.Run.Request.Message = ""
 		v.Say("", result.text)
 	} else {
-		v.Run.Request.Message = result.text
+		// The history may be from a workflow with other rules.
+		v.Run.Request.Message, v.Run.Request.History = result.text, checkedHistory(v.Run.Request.History, v.flow.guardrails.Input)
 	}
 	return value.NewObject().Set("refused", result.refused), nil
 }

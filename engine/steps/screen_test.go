@@ -77,7 +77,7 @@ func TestAgentsOwnGuardrails(t *testing.T) {
 	refused.wantHolder()
 	same(t, len(effectsOf[engine.Unhear](refused)), 1)
 
-	history := []engine.Message{{Role: engine.RoleUser, Text: "old secret", Speaker: "Ana"}, {Role: engine.RoleUser, Text: "bo@example.com", Speaker: "Ana"}}
+	history := []engine.Message{{Role: engine.RoleUser, Text: "old secret", SpeakerID: ana.ID}, {Role: engine.RoleUser, Text: "bo@example.com", SpeakerID: ana.ID}}
 	p := startWith(t, solo("prude"), engine.Request{Message: "cy@example.com", User: ana, History: history}, &engine.Object{})
 	if sent := encode(p.modelCall()); p.modelCall().Stream || strings.Contains(sent, "secret") || strings.Contains(sent, "@example") {
 		t.Errorf("the model gets %s", sent)
@@ -88,4 +88,34 @@ func TestAgentsOwnGuardrails(t *testing.T) {
 
 	start(t, cast+"agents: [front, prude]\nentry: front\nedges: [{from: front, to: prude, kind: delegate}]", "hi").
 		callTools("", "delegate_to_prude", `{"task": "tell a secret"}`).wantLastHeard("Not me.")
+}
+
+func TestMarkupHidesNothingFromOutputRules(t *testing.T) {
+	workflow := guarded("output: [{deny: secret}, {pii: [email]}]", "kind: llm, reply: true, prompt: hi")
+	for _, text := range []string{"se**cr**et", "**bo**@example.com", `bo\@example.com`, "bo&#64;example.com"} {
+		start(t, workflow, "hi").complete(text).wantSuccess("No.")
+	}
+	start(t, workflow, "hi").complete("**Fine** &amp; `good`").wantSuccess("**Fine** &amp; `good`")
+}
+
+func TestSourcesAreNamedOnlyAsTheOutputRulesAllow(t *testing.T) {
+	p := start(t, guarded("output: [{deny: secret}]", "kind: retrieve, collections: [c]", `kind: reply, text: "See [1]."`), "hi")
+	p.send(engine.TaskDone{Wait: p.wait().ID, Found: &engine.Found{Passages: []engine.Passage{{Title: "A secret", Source: "secret.md", Content: "x"}}}})
+	p.wantSuccess("See [1].\n\nSources:\n- [1] Untitled")
+}
+
+func TestInputRulesCoverTheHistory(t *testing.T) {
+	history := []engine.Message{{Role: engine.RoleUser, Text: "a secret"}, {Role: engine.RoleUser, Text: "fine"}}
+	p := startWith(t, guarded("input: [{deny: secret}]", "kind: llm, history: 5, system: s, prompt: now"),
+		engine.Request{Message: "hi", User: ana, History: history}, &engine.Object{})
+	same(t, p.heard(), []string{"fine", "now"})
+}
+
+func TestGuardrailsCoverConfirmations(t *testing.T) {
+	const rules = "guardrails: {input: [{deny: why}], output: [{deny: secret}]}"
+	p := start(t, desk("kind: transfer, approval: true")+rules, "hi").callTools("", "transfer_to_hr_expert", `{"reason": "a secret"}`)
+	same(t, p.wait().Approval.Message, "front would like to hand this conversation over to hr/expert.")
+	same(t, strings.TrimSpace(p.rule(false).lastHeard()), "The person declined, so this was not done.")
+
+	start(t, solo("clerk")+rules, "hi").callTools("", "tickets.close", `{"note": "a secret"}`).wantLastHeard("may not be shown")
 }

@@ -84,7 +84,12 @@ func (a *agent) granted(tool engine.Grant) (listed, confirm bool) {
 	return listed, confirm
 }
 
+// confirm asks the person. What they approve must be shown as it is, so a call that
+// the output rules would not let them see is not made.
 func (s shift) confirm(wish string) (*value.Object, error) {
+	if checked(wish, s.shownRules()...) != wish {
+		return s.answer("Error: this needs the person's confirmation, but it holds something that may not be shown to them.")
+	}
 	s.RequestApproval(s.step.name, engine.Approval{Message: s.dialogue.Agent + " would like to " + wish}, 0)
 	return nil, nil
 }
@@ -115,7 +120,7 @@ func (s shift) handOff(h *handoff, arguments *value.Object, confirmed bool) (*va
 	case !h.transfers && strings.TrimSpace(task) == "":
 		return s.answer(`Error: "task" is required.`)
 	case h.approval && !confirmed && h.transfers:
-		return s.confirm(strings.TrimSpace(fmt.Sprintf("hand this conversation over to %s. %s", h.to.name, reason)))
+		return s.confirm(strings.TrimSpace(fmt.Sprintf("hand this conversation over to %s. %s", h.to.name, optional(reason, s.shownRules()...))))
 	case h.approval && !confirmed:
 		return s.confirm(fmt.Sprintf("give this task to %s:\n%s", h.to.name, task))
 	}
