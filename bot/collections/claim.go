@@ -36,7 +36,7 @@ func (c *collection) share(ctx context.Context, wanted map[string]string) error 
 	if err != nil {
 		return err
 	}
-	key := c.claimKey()
+	key := claimKey(c.name, c.claim.holder)
 	if err := c.Shelf.Records.Put(ctx, store.Record{Key: key, Value: own, TTL: claimTerm}); err != nil {
 		return err
 	}
@@ -71,10 +71,18 @@ func (c *collection) release(ctx context.Context) {
 	if c.claim.holder != "" {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 		defer cancel()
-		_ = c.Shelf.Records.Delete(ctx, c.claimKey())
+		_ = c.Shelf.Records.Delete(ctx, claimKey(c.name, c.claim.holder))
 	}
 }
 
-func (c *collection) claimKey() store.Key {
-	return store.Key{Group: groupOf(c.name), Index: "claims", Name: c.claim.holder}
+// Claimed reports whether a replica keeps a collection up to date in a shared index.
+// One that has crashed counts until its claim lapses.
+func (s Shelf) Claimed(ctx context.Context, collection string) (bool, error) {
+	key := claimKey(collection, "")
+	claims, err := s.Records.List(ctx, store.Query{Group: key.Group, Index: key.Index, Limit: 1})
+	return len(claims) > 0, err
+}
+
+func claimKey(collection, holder string) store.Key {
+	return store.Key{Group: groupOf(collection), Index: "claims", Name: holder}
 }

@@ -142,10 +142,10 @@ func (c *collection) findFolder() fs.FS {
 // stamps say nothing or differ between the replicas that share an index.
 func (c *collection) track(file File) *tracked {
 	t := &tracked{File: file, stamp: file.stamp()}
-	t.version = edition + "-" + t.stamp
+	t.version = c.version(t.stamp)
 	if c.Shared || file.Err != nil || file.undated() {
 		content, err := file.Content(c.folder)
-		t.version = edition + "-" + digest(content)
+		t.version = c.version(digest(content))
 		if err != nil {
 			c.leaveOut(t, err)
 		}

@@ -58,6 +58,10 @@ func (d Document) Check() error {
 	return nil
 }
 
+func (d Document) indexed(id, version string) Indexed {
+	return Indexed{ID: id, Version: version, Title: d.Title, Source: d.Source, Metadata: d.Metadata, Passages: d.passages()}
+}
+
 func labelSize(title, source string, metadata *engine.Object) int {
 	// A workflow's values always have a JSON form.
 	encoded, _ := metadata.MarshalJSON()

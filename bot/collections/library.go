@@ -3,6 +3,7 @@ package collections
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -28,8 +29,13 @@ type Options struct {
 	Index Index
 	// Shared says that other replicas on the same store write to the index too.
 	Shared bool
-	Shelf  Shelf
-	Read   Reader
+	// Guest says that the library serves one command in a terminal. Its shelf may lag, so
+	// it removes no ingested document from the index, and its failures state their cause.
+	Guest bool
+	// Model names the index's embedding model, if any. Another name indexes everything again.
+	Model string
+	Shelf Shelf
+	Read  Reader
 	// Home and Starters each have a folder for each collection. A folder in Home hides
 	// the starter of its name.
 	Home, Starters fs.FS
@@ -39,6 +45,14 @@ type Options struct {
 	// begins with the collection's name.
 	Unreadable func(path string, err error)
 	Logger     *slog.Logger
+}
+
+// version is what the index records for a document, given a mark of its content.
+func (o *Options) version(mark string) string {
+	if o.Model != "" {
+		mark += "-" + o.Model
+	}
+	return edition + "-" + mark
 }
 
 // Library is all of a home's collections. It implements work.Searcher. A collection
@@ -78,19 +92,47 @@ func (l *Library) Ingest(ctx context.Context, collection string, document Ingest
 	return nil
 }
 
+// Publish indexes documents that have been shelved, and touches nothing else.
+func (l *Library) Publish(ctx context.Context, collection string, documents []Ingested) error {
+	batch := make([]Indexed, len(documents))
+	for i, document := range documents {
+		content, err := json.Marshal(document.Document)
+		if err != nil {
+			return err
+		}
+		batch[i] = document.indexed(fromShelf+document.ID, l.options.version(digest(content)))
+	}
+	return l.options.Index.Put(ctx, collection, batch)
+}
+
+// Update brings a collection up to date, without waiting for Watch to do so.
+func (l *Library) Update(ctx context.Context, collection string) error {
+	if err := l.collection(collection).update(ctx); err != nil {
+		return l.failure(ctx, collection, "indexed", err)
+	}
+	return nil
+}
+
 // Search implements work.Searcher. Without a TopN, each collection gives at most its
 // own number, and all together at most the largest of those.
 func (l *Library) Search(ctx context.Context, search engine.Search) ([]engine.Passage, error) {
+	for _, name := range search.Collections {
+		if err := l.collection(name).ready(ctx); err != nil {
+			return nil, l.failure(ctx, name, "indexed", err)
+		}
+	}
+	return l.SearchAsIs(ctx, search)
+}
+
+// SearchAsIs is Search on the index as it stands. It writes nothing.
+func (l *Library) SearchAsIs(ctx context.Context, search engine.Search) ([]engine.Passage, error) {
 	var found []engine.Passage
 	most := 0
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(search.Collections))) {
 		limit := cmp.Or(search.TopN, l.options.TopN[name], defaultTopN)
-		if err := l.collection(name).ready(ctx); err != nil {
-			return nil, failure(ctx, name, "indexed", err)
-		}
 		passages, err := l.options.Index.Search(ctx, name, search.Query, search.Filters, limit)
 		if err != nil {
-			return nil, failure(ctx, name, "searched", err)
+			return nil, l.failure(ctx, name, "searched", err)
 		}
 		found, most = append(found, passages...), max(most, limit)
 	}
@@ -106,10 +148,12 @@ func (l *Library) Search(ctx context.Context, search engine.Search) ([]engine.Pa
 }
 
 // failure wraps a cause in a Failure. One that the index gave comes first.
-func failure(ctx context.Context, collection, verb string, cause error) error {
+func (l *Library) failure(ctx context.Context, collection, verb string, cause error) error {
 	stated := &engine.Failure{Kind: engine.FailProvider, Message: fmt.Sprintf("the collection %q could not be %s", collection, verb)}
 	if ctx.Err() != nil {
 		stated.Kind, stated.Message = engine.FailTimeout, stated.Message+" in time"
+	} else if l.options.Guest {
+		stated.Message += ": " + cause.Error()
 	}
 	return fmt.Errorf("%w: %w", cause, stated)
 }

@@ -19,7 +19,7 @@ func (c *collection) reconcile(ctx context.Context, shelved map[string]string) e
 		}
 	}
 	for id, version := range shelved {
-		wanted[fromShelf+id] = edition + "-" + version
+		wanted[fromShelf+id] = c.version(version)
 	}
 	written, err := c.write(ctx, wanted)
 	if err != nil {
@@ -27,7 +27,7 @@ func (c *collection) reconcile(ctx context.Context, shelved map[string]string) e
 	}
 	var gone []string
 	for id := range c.indexed {
-		if _, ok := wanted[id]; !ok {
+		if _, ok := wanted[id]; !ok && (!c.Guest || strings.HasPrefix(id, fromFile)) {
 			gone = append(gone, id)
 		}
 	}
@@ -71,10 +71,7 @@ func (c *collection) write(ctx context.Context, wanted map[string]string) (writt
 			delete(wanted, id)
 			continue
 		}
-		next := Indexed{
-			ID: id, Version: wanted[id], Title: document.Title, Source: document.Source,
-			Metadata: document.Metadata, Passages: document.passages(),
-		}
+		next := document.indexed(id, wanted[id])
 		batch, passages, written = append(batch, next), passages+len(next.Passages), written+1
 		if passages >= batchSize {
 			if err := c.Index.Put(ctx, c.name, batch); err != nil {

@@ -39,6 +39,7 @@ func (a api) handler() http.Handler {
 	mux.HandleFunc("GET /api/collections/{name}", inCollection(a.summarise))
 	mux.HandleFunc("GET /api/collections/{name}/documents", inCollection(a.list))
 	mux.HandleFunc("POST /api/collections/{name}/documents", inCollection(a.ingest))
+	mux.HandleFunc("POST /api/collections/{name}/update", inCollection(a.update))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !a.admits(r) {
 			w.Header().Set("WWW-Authenticate", "Bearer")
@@ -91,6 +92,15 @@ func (a api) summarise(w http.ResponseWriter, r *http.Request, name string) {
 		return
 	}
 	answerJSON(w, http.StatusOK, collectionSummary{revision})
+}
+
+func (a api) update(w http.ResponseWriter, r *http.Request, name string) {
+	if err := a.library.Update(r.Context(), name); err != nil {
+		a.log.Warn("a collection could not be brought up to date", "collection", name, "error", err)
+		refuse(w, http.StatusServiceUnavailable, "the collection could not be indexed; the server's log says why")
+		return
+	}
+	w.WriteHeader(http.StatusNoContent)
 }
 
 func (a api) list(w http.ResponseWriter, r *http.Request, name string) {

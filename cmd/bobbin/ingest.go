@@ -42,6 +42,13 @@ func newIngestCommand(folder *string) *cobra.Command {
 				origins = append(origins, h.origins(arg)...)
 			}
 			job := ingestion{home: h, collection: args[0], errors: command.ErrOrStderr()}
+			var options collections.Options
+			if err := h.useWeaviate(&options); err != nil {
+				return err
+			}
+			if options.Shared {
+				job.weaviate = collections.New(options)
+			}
 			if err := job.run(command.Context(), origins); err != nil {
 				return err
 			}
@@ -56,6 +63,8 @@ type ingestion struct {
 	collection     string
 	errors         io.Writer
 	stored, failed int
+	// weaviate takes the documents when no server does. It is nil with the embedded index.
+	weaviate *collections.Library
 }
 
 func (j *ingestion) run(ctx context.Context, origins []origin) error {
@@ -95,7 +104,9 @@ func (j *ingestion) run(ctx context.Context, origins []origin) error {
 }
 
 func (j *ingestion) store(ctx context.Context, batch []collections.Ingested) error {
-	return j.home.withShelf(ctx, newLogger(slog.LevelError), func(to shelf) error {
+	var served bool
+	err := j.home.withShelf(ctx, newLogger(slog.LevelError), func(to shelf) error {
+		_, served = to.(*server)
 		for _, document := range batch {
 			if err := to.Put(ctx, j.collection, document); err != nil {
 				return fmt.Errorf("storing %s: %w", document.Source, err)
@@ -104,6 +115,13 @@ func (j *ingestion) store(ctx context.Context, batch []collections.Ingested) err
 		}
 		return nil
 	})
+	if err != nil || served || j.weaviate == nil {
+		return err
+	}
+	if err := j.weaviate.Publish(ctx, j.collection, batch); err != nil {
+		return fmt.Errorf("the documents could not be put into the index at WEAVIATE_URL: %w", err)
+	}
+	return nil
 }
 
 func (j *ingestion) report(out io.Writer) error {

@@ -78,7 +78,11 @@ func openLocal(h *home, flags localFlags, out io.Writer) (*local, error) {
 		level = slog.LevelInfo
 	}
 	config.Logger = newLogger(level)
-	library := newLocalLibrary(h, scratch, config.Logger)
+	library, err := newLocalLibrary(h, scratch, config.Logger)
+	if err != nil {
+		scratch.Close()
+		return nil, err
+	}
 	config.Services.Searcher = library
 	l.bot = bot.New(config)
 
@@ -90,7 +94,7 @@ func openLocal(h *home, flags localFlags, out io.Writer) (*local, error) {
 		stop()
 		running.Wait()
 		closeIntegrations(config.Services.Integrations)
-		library.index.Close()
+		library.close()
 		scratch.Close()
 	})
 	return l, nil

@@ -42,17 +42,17 @@ func newModel(alias string, entry settings.Model) work.Model {
 	return openai.New(options)
 }
 
-// embedder returns the embedding model, or nil if there is none.
-func embedder(s *settings.Settings) collections.Embedder {
+// embedder returns the embedding model and its name, or nil if there is none.
+func embedder(s *settings.Settings) (collections.Embedder, string) {
 	aliases := s.Aliases(settings.Embedding)
 	if len(aliases) == 0 {
-		return nil
+		return nil, ""
 	}
 	options, lack := modelOptions(aliases[0], s.Models[aliases[0]])
 	if lack != "" {
-		return lack
+		return lack, options.Model
 	}
-	return openai.NewEmbedder(options)
+	return openai.NewEmbedder(options), options.Model
 }
 
 // modelOptions fills an entry in from the environment, or says what it lacks. An

@@ -131,6 +131,11 @@ func (s *server) Put(ctx context.Context, collection string, document collection
 	return s.call(ctx, http.MethodPost, collectionPath(collection)+"/documents", &body, nil)
 }
 
+// update returns once the server has brought a collection's index up to date.
+func (s *server) update(ctx context.Context, collection string) error {
+	return s.call(ctx, http.MethodPost, collectionPath(collection)+"/update", nil, nil)
+}
+
 func (s *server) Revision(ctx context.Context, collection string) (string, error) {
 	var summary collectionSummary
 	err := s.call(ctx, http.MethodGet, collectionPath(collection), nil, func(answer *json.Decoder) error { return answer.Decode(&summary) })

@@ -25,8 +25,11 @@ func TestWithoutAServerDocumentsGoThroughRedis(t *testing.T) {
 		t.Fatal(err)
 	}
 	elsewhere, scratch := emptyHome(t)
-	library := newLocalLibrary(elsewhere, scratch, slog.New(slog.DiscardHandler))
-	defer library.index.Close()
+	library, err := newLocalLibrary(elsewhere, scratch, slog.New(slog.DiscardHandler))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer library.close()
 	found, err := library.Search(t.Context(), engine.Search{Collections: []string{"book"}, Query: "train"})
 	if err != nil || len(found) != 1 {
 		t.Errorf("got %v, %v; want the document", found, err)
