@@ -61,7 +61,7 @@ type Options struct {
 	IdentifyGap time.Duration
 	// Heartbeat is the interval that the gateway asks for; the default is 41.25 s.
 	Heartbeat time.Duration
-	// AckDeadline is how long the bot has to answer an interaction; the default is 3 s.
+	// AckDeadline is how long the bot has to answer an interaction; the default is fakechat.Deadline.
 	AckDeadline time.Duration
 	// Patience is how long a wait lasts before it fails the test; the default is 30 s.
 	Patience time.Duration
@@ -113,7 +113,7 @@ type object = map[string]any
 func New(t testing.TB, options Options) *Server {
 	t.Helper()
 	options.Heartbeat = cmp.Or(options.Heartbeat, 41250*time.Millisecond)
-	options.AckDeadline = cmp.Or(options.AckDeadline, 3*time.Second)
+	options.AckDeadline = cmp.Or(options.AckDeadline, fakechat.Deadline())
 	options.Patience = cmp.Or(options.Patience, 30*time.Second)
 	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))
 	world := fakechat.New(ctx, t, fakechat.Options{Name: "fakediscord", Patience: options.Patience, LastLook: true})

@@ -7,12 +7,13 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/bobbin/bobbin/adapters/internal/fakechat"
 )
 
-const (
-	triggerLifetime = 3 * time.Second
-	maxInput        = 3000
-)
+const maxInput = 3000
+
+var triggerLifetime = fakechat.Deadline()
 
 // Modal is a dialog on one user's screen.
 type Modal struct {

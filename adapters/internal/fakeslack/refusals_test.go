@@ -37,12 +37,12 @@ func refusals(w *workspace) []refused {
 		return refused{"views.publish", arguments{"user_id": w.ana.ID, "view": view}, code, violation}
 	}
 	stale := w.click()["trigger_id"].(string)
-	w.Advance(4 * time.Second)
+	w.Advance(triggerLifetime + time.Second)
 	used := w.click()["trigger_id"].(string)
 	w.call("views.open", arguments{"trigger_id": used, "view": modal(nil)})
 	return []refused{
 		{"views.open", arguments{"trigger_id": used, "view": modal(nil)}, "exchanged_trigger_id", "works once"},
-		{"views.open", arguments{"trigger_id": stale, "view": modal(nil)}, "expired_trigger_id", "lasts 3s"},
+		{"views.open", arguments{"trigger_id": stale, "view": modal(nil)}, "expired_trigger_id", "a trigger lasts"},
 		{"views.open", arguments{"trigger_id": "1.2.3", "view": modal(nil)}, "invalid_trigger_id", "no click"},
 
 		{"views.publish", arguments{"user_id": "U0NONE", "view": home()}, "invalid_arguments", "user_id"},

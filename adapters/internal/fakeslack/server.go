@@ -53,7 +53,7 @@ type Options struct {
 	Retries []time.Duration
 	// NoRateLimits lifts the rate limits. Injected 429s still apply.
 	NoRateLimits bool
-	// AckDeadline is how long the bot has to acknowledge; the default is 3 s.
+	// AckDeadline is how long the bot has to acknowledge; the default is fakechat.Deadline.
 	AckDeadline time.Duration
 	// Patience is how long a wait lasts before it fails the test; the default is 30 s.
 	Patience time.Duration
@@ -107,7 +107,7 @@ func New(t testing.TB, options Options) *Server {
 		options.Retries = []time.Duration{0, time.Minute, 5 * time.Minute}
 	}
 	if options.AckDeadline == 0 {
-		options.AckDeadline = 3 * time.Second
+		options.AckDeadline = fakechat.Deadline()
 	}
 	if options.Patience == 0 {
 		options.Patience = 30 * time.Second
