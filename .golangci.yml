@@ -116,6 +116,15 @@ linters:
         gonja:
           files: ["!**/engine/internal/template/**"]
           deny: [{pkg: github.com/nikolalohinski/gonja, desc: only the template package imports it}]
+        go-mail:
+          files: ["!**/adapters/smtp/**"]
+          deny: [{pkg: github.com/wneessen/go-mail, desc: only adapters/smtp imports it}]
+        gofeed:
+          files: ["!**/adapters/web/**"]
+          deny: [{pkg: github.com/mmcdole/gofeed, desc: only adapters/web imports it}]
+        cron:
+          files: ["!**/engine/internal/common/**"]
+          deny: [{pkg: github.com/robfig/cron, desc: only the loader of triggers imports it}]
         yaml:
           files: ["!**/engine/source/**", "!$test"]
           deny: [{pkg: gopkg.in/yaml.v3, desc: read YAML through engine/source}]

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/bobbin/bobbin/bot/work"
 	"github.com/bobbin/bobbin/engine"
 )
 
@@ -87,11 +88,11 @@ func (w *worker) startTask(job *task) {
 	job.cancel = cancel
 	asker := reader{user: job.turn.Run.Request.User, place: w.Place, direct: w.Direct}
 	w.spawn(func() func() {
-		done, err := w.bot.config.Services.Do(ctx, w.bot.restrict(ctx, job.wait, asker), func(piece string) {
+		done, err := w.bot.config.Services.Do(ctx, work.Job{Wait: job.wait.ID, Task: w.bot.restrict(ctx, job.wait, asker).Task, OnText: func(piece string) {
 			if job.write(piece) {
 				w.nudge()
 			}
-		})
+		}})
 		return func() {
 			if ctx.Err() != nil {
 				return

@@ -7,7 +7,7 @@ import "time"
 // needs something from outside. An input for a wait that is no longer open
 // changes nothing and has no effects.
 func Advance(workflow *Workflow, state State, now time.Time, input Input) []Effect {
-	if state.Run.Status.Ended() {
+	if _, resuming := input.(Resume); state.Run.Status.Ended() != resuming {
 		return nil
 	}
 	p := &Pass{State: state, Now: now.UTC(), workflow: workflow}
@@ -23,19 +23,36 @@ type Start struct{}
 
 func (Start) apply(p *Pass) {
 	if p.Run.Status == "" {
-		p.Run.Status, p.Run.StartedAt = Running, p.Now
+		p.Run.Status, p.Run.StartedAt, p.Run.Format = Running, p.Now, p.workflow.Format
 		p.Run.Request.Body = p.Run.Request.Body.AsStored()
 		p.workflow.Flow.Start(p)
 	}
 }
 
-// TaskDone is a task's result. One field besides Wait is set.
+// Resume takes up a run again that is Resumable, and changes no other.
+type Resume struct{}
+
+func (Resume) apply(p *Pass) {
+	if flow, ok := p.workflow.Flow.(Resumer); ok && p.Run.Resumable() {
+		p.Run.Status, p.Run.Error, p.Run.EndedAt = Running, "", time.Time{}
+		flow.Resume(p)
+	}
+}
+
+// TaskDone is a task's result. At most one field besides Wait and Warnings is set.
 type TaskDone struct {
 	Wait       int
 	Completion *Completion
 	Found      *Found
 	ToolResult *ToolResult
-	Failure    *Failure
+	Response   *Response
+	Workspace  *Workspace
+	Exit       *Exit
+	// Output is the result of a task that gives a workflow's own values.
+	Output  *Object
+	Failure *Failure
+	// Warnings are for the run's record.
+	Warnings []string
 }
 
 func (done TaskDone) apply(p *Pass) {
@@ -44,11 +61,15 @@ func (done TaskDone) apply(p *Pass) {
 		return
 	}
 	if done.Completion != nil {
-		usage := &p.Step(wait.Step).Usage
-		usage.InputTokens += done.Completion.Usage.InputTokens
-		usage.OutputTokens += done.Completion.Usage.OutputTokens
+		p.Step(wait.Step).Usage.Add(done.Completion.Usage)
 	}
-	p.resume(wait, Outcome{Completion: done.Completion, Found: done.Found, ToolResult: done.ToolResult, Failure: done.Failure})
+	for _, warning := range done.Warnings {
+		p.Warn(warning)
+	}
+	p.resume(wait, Outcome{
+		Task: wait.Task, Completion: done.Completion, Found: done.Found, ToolResult: done.ToolResult, Response: done.Response,
+		Workspace: done.Workspace, Exit: done.Exit, Output: done.Output, Failure: done.Failure,
+	})
 }
 
 // TimeUp is a timer that was set by SetTimer.

@@ -11,6 +11,22 @@ type Approval struct {
 	Approvers Audience `json:"approvers,omitzero"`
 	// AllowSelf lets that person decide if they are among the approvers.
 	AllowSelf bool `json:"allow_self,omitempty"`
+	// Within, if it names anyone, must hold the one who decides as well as Approvers does.
+	Within      Audience `json:"within,omitzero"`
+	Attachments []Upload `json:"attachments,omitempty"`
+	// TakesResponse lets the approver answer in their own words, which approves.
+	TakesResponse bool `json:"takes_response,omitempty"`
+	// Handoff makes it a request to take the thread over. It can only be approved, which
+	// resolves it, and the bot is silent in the thread until then.
+	Handoff bool `json:"handoff,omitempty"`
+}
+
+// Vet looks for a person among an audience. Its result is an Output with their address in
+// "email", or a failure.
+type Vet struct {
+	// Who is an address, as a template gave it.
+	Who   string   `json:"who"`
+	Among Audience `json:"among"`
 }
 
 // RequestApproval makes a step wait for a decision. With a lifetime of zero the
@@ -32,6 +48,8 @@ type Decision struct {
 	Reason  string
 	// Draft is the approver's version of the draft. Nil leaves it as it was.
 	Draft *string
+	// Response is what they wrote, where the approval takes that.
+	Response string
 }
 
 func (d Decision) apply(p *Pass) {
@@ -46,6 +64,9 @@ func (d Decision) apply(p *Pass) {
 	verdict := &Verdict{Ruling: Rejected, By: d.By, Reason: d.Reason}
 	if d.Approve {
 		verdict.Ruling = Approved
+	}
+	if d.Approve && wait.Approval.TakesResponse {
+		verdict.Response = d.Response
 	}
 	if original := wait.Approval.Draft; original != nil && d.Draft != nil && *d.Draft != *original {
 		verdict.Edit = d.Draft
@@ -69,6 +90,8 @@ type Verdict struct {
 	Reason string `json:"reason,omitempty"`
 	// Edit is the draft as the approver changed it, or nil if they did not.
 	Edit *string `json:"edit,omitempty"`
+	// Response is what the approver wrote in place of a plain approval.
+	Response string `json:"response,omitempty"`
 }
 
 // Ruling is one of the three ways in which an approval ends.

@@ -9,6 +9,8 @@ type Effect interface{ effect() }
 type Say struct {
 	Step string
 	Text string
+	// To, if set, takes the conversation's place.
+	To Destination
 }
 
 // Ask puts a wait's question to the person who started the run. Problem is set

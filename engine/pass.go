@@ -78,9 +78,16 @@ func (p *Pass) SetVar(name string, v any) {
 }
 
 // Say adds a message to the conversation.
-func (p *Pass) Say(step, text string) {
-	p.Run.Replied = true
-	p.emit(Say{Step: step, Text: text})
+func (p *Pass) Say(step, text string) { p.SayTo(Destination{}, step, text) }
+
+// SayTo sends a message elsewhere or, with an empty destination, is Say.
+func (p *Pass) SayTo(to Destination, step, text string) {
+	p.Run.Replied = p.Run.Replied || to == Destination{}
+	if p.Run.Request.Source == FromAPI && p.Run.Steps[step] != nil {
+		record := p.Step(step)
+		record.Said = append(record.Said, text)
+	}
+	p.emit(Say{Step: step, Text: text, To: to})
 }
 
 // Hear adds what the run's person said to the conversation's history.
@@ -89,9 +96,13 @@ func (p *Pass) Hear(text string) { p.emit(Hear{Text: text}) }
 // Unhear takes the run's message out of the history again.
 func (p *Pass) Unhear() { p.emit(Unhear{}) }
 
-// Warn notes something on the run that did not stop it.
+const maxWarnings = 50
+
+// Warn notes something on the run that did not stop it, once.
 func (p *Pass) Warn(warning string) {
-	p.Run.Warnings = append(p.Run.Warnings, warning)
+	if len(p.Run.Warnings) < maxWarnings && !slices.Contains(p.Run.Warnings, warning) {
+		p.Run.Warnings = append(p.Run.Warnings, warning)
+	}
 }
 
 // CallModel makes a step wait for a model. It fails when the run is at its limit
@@ -110,6 +121,21 @@ func (p *Pass) Do(step string, task Task) {
 	p.emit(DoTask{Wait: p.open(&Wait{Step: step, Task: &task})})
 }
 
+// Sleep makes a step wait for a while. It goes on with an empty outcome.
+func (p *Pass) Sleep(step string, delay time.Duration) {
+	p.open(&Wait{Step: step, Until: p.Now.Add(delay)})
+}
+
+// Abandon cancels a step that has not ended, and all that it waits for.
+func (p *Pass) Abandon(step string) {
+	for _, wait := range slices.Clone(p.Run.Waits) {
+		if wait.Step == step {
+			p.close(wait, Outcome{})
+		}
+	}
+	p.closeStep(step, Cancelled)
+}
+
 // SucceedRun ends the run well.
 func (p *Pass) SucceedRun() { p.end(Succeeded, "") }
 
@@ -117,10 +143,15 @@ func (p *Pass) SucceedRun() { p.end(Succeeded, "") }
 func (p *Pass) FailRun(message string) { p.end(Failed, message) }
 
 func (p *Pass) end(status Status, message string) {
-	for _, wait := range slices.Clone(p.Run.Waits) {
-		p.close(wait, Outcome{})
-		p.closeStep(wait.Step, Cancelled)
+	for len(p.Run.Waits) > 0 {
+		p.Abandon(p.Run.Waits[0].Step)
 	}
+	for name, record := range p.Run.Steps {
+		if !record.Status.Ended() {
+			p.closeStep(name, Cancelled)
+		}
+	}
+	p.Run.Tallies = nil
 	p.Run.Status, p.Run.Error, p.Run.EndedAt = status, message, p.Now
 }
 
@@ -146,7 +177,7 @@ func (p *Pass) close(wait *Wait, outcome Outcome) {
 
 func (p *Pass) resume(wait *Wait, outcome Outcome) {
 	p.close(wait, outcome)
-	p.workflow.Flow.Resume(p, wait.Step, outcome)
+	p.workflow.Flow.Continue(p, wait.Step, outcome)
 }
 
 func (p *Pass) emit(effect Effect) { p.effects = append(p.effects, effect) }

@@ -14,6 +14,8 @@ type Question struct {
 	Options  []string `json:"options,omitempty"`
 	Range    Range    `json:"range,omitzero"`
 	Progress Progress `json:"progress,omitzero"`
+	// Hint is plain text that says what a typed answer should look like.
+	Hint string `json:"hint,omitempty"`
 }
 
 // QuestionType is the kind of answer that a question takes.
@@ -26,6 +28,8 @@ const (
 	Multi    QuestionType = "multi"
 	Scale    QuestionType = "scale"
 	FreeText QuestionType = "text"
+	Number   QuestionType = "number"
+	File     QuestionType = "file"
 )
 
 // Range is the whole numbers that a Scale takes, with names for its ends.
@@ -75,6 +79,10 @@ type Answer struct {
 	// Selected holds tapped positions in Question.Offered, counted from 0. If
 	// there are any, Text is not read.
 	Selected []int
+	// Files came with it, and are kept only if they are then among Run.Uploads.
+	Files []Upload
+	// Problem, if set, is why the caller could not take the answer. It is asked again.
+	Problem string
 }
 
 func (a Answer) apply(p *Pass) {

@@ -19,7 +19,7 @@ const (
 )
 
 // Retry arranges another attempt at a failed step, if the policy allows one, and
-// reports whether it did. The attempt comes as a Resume with an empty outcome,
+// reports whether it did. The attempt comes as a Continue with an empty outcome,
 // which may happen before Retry returns. A nil policy is the author's silence.
 func (p *Pass) Retry(step string, policy *Retry, failure *Failure) bool {
 	record := p.Step(step)
@@ -29,9 +29,9 @@ func (p *Pass) Retry(step string, policy *Retry, failure *Failure) bool {
 	}
 	record.Retries++
 	if delay == 0 {
-		p.workflow.Flow.Resume(p, step, Outcome{})
+		p.workflow.Flow.Continue(p, step, Outcome{})
 	} else {
-		p.open(&Wait{Step: step, Until: p.Now.Add(delay)})
+		p.Sleep(step, delay)
 	}
 	return true
 }

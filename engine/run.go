@@ -17,6 +17,8 @@ type State struct {
 	Vars *Object
 	// Deciders are the aliases of the decision models that can be called now.
 	Deciders []string
+	// Lasting holds each of the workflow's Scopes, as it was read for this call.
+	Lasting map[Scope]Lasting
 }
 
 // Run is one execution of a workflow, as plain data. Its JSON is stored.
@@ -25,6 +27,7 @@ type Run struct {
 	Workflow string `json:"workflow"`
 	// Version identifies the definition that the run is pinned to.
 	Version string  `json:"version"`
+	Format  Format  `json:"format,omitempty"`
 	Request Request `json:"request"`
 
 	Status    Status    `json:"status"`
@@ -38,6 +41,12 @@ type Run struct {
 	Waits []*Wait          `json:"waits,omitempty"`
 	// Sources are the passages that the run has found, which its replies may cite.
 	Sources []Source `json:"sources,omitempty"`
+	// Uploads are the files that the run has been given.
+	Uploads []Upload `json:"uploads,omitempty"`
+	// Tallies are those of the steps that are repeating others now, outermost first.
+	Tallies []*Tally `json:"tallies,omitempty"`
+	// Workspace is set once a Setup has found it.
+	Workspace *Workspace `json:"workspace,omitempty"`
 
 	LastWait   int  `json:"last_wait,omitempty"`
 	StepsRun   int  `json:"steps_run,omitempty"`
@@ -57,6 +66,25 @@ type Request struct {
 	Holder string `json:"holder,omitempty"`
 	// History holds the conversation's messages before this one, oldest first.
 	History []Message `json:"history,omitempty"`
+	// Source is FromSchedule, FromWebhook or FromAPI, or empty for a run from a chat.
+	Source  string  `json:"source,omitempty"`
+	Options Options `json:"options,omitzero"`
+}
+
+// Options are the choices that a run of nodes starts with. Its inputs are the Body of
+// its request, and its arguments the Message.
+type Options struct {
+	Project string `json:"project,omitempty"`
+	// Provider comes before any that the workflow names.
+	Provider string `json:"provider,omitempty"`
+	// Isolation is "worktree" or "none", or empty to leave it to the workflow.
+	Isolation   string `json:"isolation,omitempty"`
+	NoPreflight bool   `json:"no_preflight,omitempty"`
+}
+
+// Resumable reports whether a Resume would take the run up again.
+func (r *Run) Resumable() bool {
+	return r.Format == Nodes && (r.Status == Failed || r.Status == Cancelled)
 }
 
 // User is a person's account. Email is empty where it is not known.
@@ -79,12 +107,15 @@ const (
 	Succeeded Status = "succeeded"
 	Failed    Status = "failed"
 	Cancelled Status = "cancelled"
+	// Skipped is only for a node.
+	Skipped Status = "skipped"
 )
 
 // Ended reports whether the status is final.
-func (s Status) Ended() bool { return s == Succeeded || s == Failed || s == Cancelled }
+func (s Status) Ended() bool { return s == Succeeded || s == Failed || s == Cancelled || s == Skipped }
 
-// Step is the record of one step of a run.
+// Step is the record of one step of a run. A node's Output has its text in "text". A record
+// whose name is in parentheses is the format's own, and is not shown as a step.
 type Step struct {
 	// Order is the step's place among those that began, from 1.
 	Order     int       `json:"order"`
@@ -97,6 +128,8 @@ type Step struct {
 	Output    *Object   `json:"output,omitempty"`
 	Usage     Usage     `json:"usage,omitzero"`
 	Failure   *Failure  `json:"failure,omitempty"`
+	// Said holds the step's messages, in a run that has no chat to keep them.
+	Said []string `json:"said,omitempty"`
 	// Progress is the format's own memory between a step's waits.
 	Progress *Object `json:"progress,omitempty"`
 	// Dialogues are those of the step's agent, and of each that it has delegated to

@@ -7,7 +7,16 @@ package engine
 type Workflow struct {
 	Name        string
 	Description string
+	Format      Format
 	Access      Access
+	Triggers    []Trigger
+	// Private carries a run that starts in a channel on in its person's direct messages.
+	Private bool
+	// Scopes are those of its variables that outlive a conversation.
+	Scopes []Scope
+	// Models are all that its nodes may call, for a Preflight.
+	Models  []ModelUse
+	Outline Outline
 	// FollowUps is set when people who have addressed the bot in a thread need
 	// not mention it again there.
 	FollowUps bool
@@ -26,12 +35,38 @@ const MaxHistory = 20
 type Flow interface {
 	// Start begins a new run.
 	Start(p *Pass)
-	// Resume continues a step whose wait has ended.
-	Resume(p *Pass, step string, outcome Outcome)
+	// Continue goes on with a step whose wait has ended.
+	Continue(p *Pass, step string, outcome Outcome)
 }
 
-// Outcome is how a wait ended. No field is set when a retry's delay has passed.
+// Resumer is a Flow whose runs can be taken up again after they have ended badly.
+type Resumer interface {
+	Resume(p *Pass)
+}
+
+// Equipper is a Flow with tasks on the host.
+type Equipper interface {
+	// Equip returns what a wait's task needs. The result shares nothing that changes.
+	Equip(run *Run, wait *Wait) Equipment
+}
+
+// Format is the way in which a workflow is written.
+type Format string
+
+// The formats.
+const (
+	Steps Format = "steps"
+	Nodes Format = "nodes"
+)
+
+// Outcome is how a wait ended. No field is set when a delay has passed.
 type Outcome struct {
+	// Task is the one that has ended, with its result as in TaskDone.
+	Task       *Task
+	Response   *Response
+	Workspace  *Workspace
+	Exit       *Exit
+	Output     *Object
 	Completion *Completion
 	Found      *Found
 	ToolResult *ToolResult
@@ -78,4 +113,13 @@ type Home struct {
 	// Collections may lack some that have only ingested documents.
 	Collections  []string
 	Integrations []string
+	Credentials  []string
+}
+
+// Files are a home's files that a workflow refers to. What is read through them is
+// pinned with its definition.
+type Files interface {
+	// Read returns the file at a clean, relative path with slashes, under data/ or commands/.
+	// An error is for the author and leaves the path out. It is fs.ErrNotExist if there is none.
+	Read(path string) ([]byte, error)
 }

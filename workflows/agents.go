@@ -87,6 +87,8 @@ type agentUse struct {
 	parsed    map[string]*source.File
 }
 
+func (*agentUse) Read(string) ([]byte, error) { return nil, fs.ErrNotExist }
+
 func (u *agentUse) Names() []string { return slices.Sorted(maps.Keys(u.available)) }
 
 func (u *agentUse) Open(name string) (source.Node, bool) {

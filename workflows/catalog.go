@@ -64,6 +64,10 @@ func Only(definition *Definition) *Catalog {
 	return &Catalog{fixed: true, byName: map[string]*Definition{strings.ToLower(definition.Name): definition}}
 }
 
+// In returns the catalog as it is seen inside a project, whose own workflows hide others
+// of their names. For an empty or unknown project, that is the catalog itself.
+func (c *Catalog) In(_ string) *Catalog { return c }
+
 // Get returns a workflow's latest good version.
 func (c *Catalog) Get(name string) (*Definition, error) {
 	c.mu.RLock()

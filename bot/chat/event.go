@@ -51,6 +51,8 @@ type Event struct {
 	// Text is what was typed, without the platform's encoding, outer space or the
 	// mention that addresses the bot. Another user's mention reads "@" and their id.
 	Text string `json:"text"`
+	// Files were attached to the message.
+	Files []File `json:"files,omitempty"`
 	// Mentions lists those other users.
 	Mentions []UserID `json:"mentions,omitempty"`
 	// Mentioned is set when the message mentions the bot.

@@ -46,6 +46,26 @@ type Sender interface {
 	OpenDirect(ctx context.Context, user UserID) (Place, error)
 }
 
+// Courier is a Platform that carries files.
+type Courier interface {
+	// Download fetches a file of an Event, and only ever from the platform's own hosts. It
+	// gives ErrTooLong past limit bytes, and ErrRefused for a file that it cannot have.
+	Download(ctx context.Context, file File, limit int) ([]byte, error)
+	// Upload posts a file as a message of its own, which Find then knows by the key. It
+	// gives ErrTooLong if the platform takes nothing so large.
+	Upload(ctx context.Context, to Place, key string, file File, content []byte) error
+}
+
+// File is an attachment, as its sender describes it.
+type File struct {
+	Name string `json:"name"`
+	// Type is a media type, and may be empty.
+	Type string `json:"type,omitempty"`
+	Size int    `json:"size"`
+	// Ref is what the platform needs to download it. It may be a secret.
+	Ref string `json:"ref,omitempty"`
+}
+
 // Responder answers a click or a command after it has been acknowledged.
 type Responder interface {
 	// Whisper shows plain text only to the person at the origin.

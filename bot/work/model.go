@@ -18,24 +18,25 @@ type Model interface {
 	Complete(ctx context.Context, call engine.ModelCall, onText func(piece string)) (engine.Completion, error)
 }
 
-func (s Services) complete(ctx context.Context, call engine.ModelCall, onText func(string)) (*engine.Completion, error) {
+func (s Services) complete(ctx context.Context, job Job) (_ *engine.Completion, warnings []string, _ error) {
+	call, onText := *job.Task.Model, job.OnText
 	model := s.Models[call.Alias]
 	if model == nil {
-		return nil, missingModel(call.Alias)
+		return nil, nil, missingModel(call.Alias)
 	}
 	targets, err := s.offerGranted(ctx, &call)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	completion, err := model.Complete(ctx, call, onText)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	completion.Calls = slices.Clone(completion.Calls)
 	for i := range completion.Calls {
 		completion.Calls[i].Target = targets[completion.Calls[i].Name]
 	}
-	return &completion, nil
+	return &completion, nil, nil
 }
 
 func missingModel(alias string) *engine.Failure {

@@ -18,27 +18,76 @@ type Services struct {
 	Searcher Searcher
 	// Integrations are the configured servers of tools, by name.
 	Integrations map[string]Integration
+	// Each of the rest may be nil, and its tasks then fail with what to set up.
+	Web       Web
+	Mailer    Mailer
+	Sandbox   Sandbox
+	Librarian Librarian
+	Host      Host
+	Providers Providers
 }
 
-// Do carries out a wait's task once, passing streamed text to onText. It always
-// returns the input that ends the wait. The error is the full cause of a failure,
-// and is only for the log.
-func (s Services) Do(ctx context.Context, wait *engine.Wait, onText func(piece string)) (engine.TaskDone, error) {
-	done := engine.TaskDone{Wait: wait.ID}
+// Job is a task, with what it needs to know of its run.
+type Job struct {
+	Wait int
+	Task *engine.Task
+	Run  string
+	// Workspace is nil until the run has one.
+	Workspace *engine.Workspace
+	Equipment engine.Equipment
+	// OnText is given each piece of a streamed reply.
+	OnText func(piece string)
+	// Content returns an upload's bytes, and IsMember whether an address is that of a member.
+	// Their errors wrap an *engine.Failure.
+	Content  func(ctx context.Context, upload engine.Upload) ([]byte, error)
+	IsMember func(ctx context.Context, email string) (bool, error)
+}
+
+// Do carries out a job once. It always returns the input that ends the wait. The error is
+// the full cause of a failure, and is only for the log. The tasks that need nothing but the
+// store and the people, which are Update, Vet, Lock and Memory, are the bot's own.
+func (s Services) Do(ctx context.Context, job Job) (engine.TaskDone, error) {
+	done := engine.TaskDone{Wait: job.Wait}
 	var err error
-	switch task := wait.Task; {
+	switch task := job.Task; {
+	case task.Model != nil:
+		done.Completion, done.Warnings, err = s.complete(ctx, job)
 	case task.Search != nil:
-		if done.Found, err = s.search(ctx, *task.Search); err != nil {
-			done.Failure = failureOf(err, engine.FailProvider, "the search failed")
-		}
+		done.Found, err = s.search(ctx, *task.Search)
 	case task.Tool != nil:
 		done.ToolResult, done.Failure, err = s.callTool(ctx, *task.Tool)
+		return done, err
+	case task.Web != nil:
+		done.Response, err = s.request(ctx, job)
+	case task.Mail != nil:
+		err = s.mail(ctx, job)
+	case task.Code != nil:
+		done.Output, err = s.runCode(ctx, *task.Code)
+	case task.Ingest != nil:
+		done.Output, err = s.ingest(ctx, job)
+	case task.Documents != nil:
+		done.Output, err = s.documents(ctx, *task.Documents)
+	case task.Preflight != nil:
+		done.Warnings, err = s.Preflight(ctx, *task.Preflight)
 	default:
-		if done.Completion, err = s.complete(ctx, *task.Model, onText); err != nil {
-			done.Failure = failureOf(err, engine.FailProvider, "the model call failed")
-		}
+		err = s.onHost(ctx, job, &done)
+	}
+	if err != nil {
+		done = engine.TaskDone{Wait: job.Wait, Warnings: done.Warnings, Failure: failureOf(err, engine.FailProvider, unexplained(job.Task))}
 	}
 	return done, err
+}
+
+// unexplained is the message for a failure whose own text may not be shown.
+func unexplained(task *engine.Task) string {
+	switch {
+	case task.Model != nil:
+		return "the model call failed"
+	case task.Search != nil:
+		return "the search failed"
+	default:
+		return "it could not be carried out; the bot's log says why"
+	}
 }
 
 // failureOf returns the failure that err wraps, or else the one described.

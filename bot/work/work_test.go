@@ -52,7 +52,7 @@ func (eager) Complete(_ context.Context, call engine.ModelCall, _ func(string)) 
 
 func do(t *testing.T, s work.Services, task engine.Task) engine.TaskDone {
 	s.Models = map[string]work.Model{"": eager{}}
-	done, _ := s.Do(t.Context(), &engine.Wait{Task: &task}, nil)
+	done, _ := s.Do(t.Context(), work.Job{Task: &task})
 	return done
 }
 

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bobbin/bobbin/bot"
 	"github.com/bobbin/bobbin/cmd/bobbin/internal/settings"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/source"
@@ -93,22 +92,4 @@ func (h *home) choose(nameOrPath string) (*workflows.Definition, error) {
 	}
 	h.catalog = workflows.Only(definition)
 	return definition, nil
-}
-
-// botConfig is the part of a bot that comes from the home.
-func (h *home) botConfig() bot.Config {
-	readers := map[string]engine.Access{}
-	for name, collection := range h.settings.Collections {
-		if collection.Restricted {
-			readers[name] = collection.Readers
-		}
-	}
-	return bot.Config{
-		Catalog:         h.catalog,
-		Services:        services(h.settings, h.folder),
-		People:          h.settings.People,
-		Readers:         readers,
-		Routes:          h.settings.Routes,
-		DefaultWorkflow: h.settings.DefaultWorkflow,
-	}
 }

@@ -83,7 +83,7 @@ func openLocal(h *home, flags localFlags, out io.Writer) (*local, error) {
 		scratch.Close()
 		return nil, err
 	}
-	config.Services.Searcher = library
+	config.Services.Searcher, config.Services.Librarian = library, library
 	l.bot = bot.New(config)
 
 	ctx, stop := context.WithCancel(context.Background())

@@ -76,7 +76,7 @@ func serve(ctx context.Context, h *home, log *slog.Logger) error {
 	config := h.botConfig()
 	defer closeIntegrations(config.Services.Integrations)
 	config.Store, config.Logger, config.TurnLimit = state, log, h.settings.TurnLimit
-	config.Services.Searcher = library
+	config.Services.Searcher, config.Services.Librarian = library, library
 	for _, c := range connections {
 		config.Platforms = append(config.Platforms, c)
 	}

@@ -19,6 +19,7 @@ type AgentFiles interface {
 	Names() []string
 	// Open returns the document of one of them, or false if it cannot be parsed.
 	Open(name string) (source.Node, bool)
+	engine.Files
 }
 
 // persona is what an agent's file says.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/common"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
@@ -40,7 +41,7 @@ func loadApproval(l *loader, fields source.Fields) action {
 		lifetime:  fields.Get("expires_in").Duration(time.Hour, 30*day, 3*day),
 	}
 	clean := approvers.Checkpoint()
-	a.approvers = l.audience(approvers.FieldsWithout(unsupportedApproverKeys, "roles", "members"))
+	a.approvers = common.Audience(approvers.FieldsWithout(unsupportedApproverKeys, "roles", "members"), l.home)
 	// A list that was left empty must not turn into approval by the requester.
 	if a.approvers.Empty() && approvers.Written() && clean() {
 		approvers.Key().Errorf(`"approvers" names nobody; add roles or members, or remove it to let the person in the chat decide`)

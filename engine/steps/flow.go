@@ -69,8 +69,8 @@ func (f *flow) opening(p *engine.Pass) *step {
 	return f.first
 }
 
-// Resume implements engine.Flow.
-func (f *flow) Resume(p *engine.Pass, name string, outcome engine.Outcome) {
+// Continue implements engine.Flow.
+func (f *flow) Continue(p *engine.Pass, name string, outcome engine.Outcome) {
 	v := visit{Pass: p, flow: f, step: f.steps[name]}
 	switch {
 	case outcome == engine.Outcome{}:

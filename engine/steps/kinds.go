@@ -16,6 +16,8 @@ var kinds = map[string]kind{
 	"ask":       askKind,
 	"classify":  classifyKind,
 	"condition": conditionKind,
+	"for_each":  forEachKind,
+	"loop":      loopKind,
 	"llm":       llmKind,
 	"reply":     replyKind,
 	"retrieve":  retrieveKind,

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/common"
 	"github.com/bobbin/bobbin/engine/internal/guard"
 	"github.com/bobbin/bobbin/engine/internal/hint"
 	"github.com/bobbin/bobbin/engine/source"
@@ -59,14 +60,14 @@ type draft struct {
 // be used only if the file has no errors. With a nil home, any model and role is
 // accepted. The problems of an agent's file go to that file.
 func Load(name string, root source.Node, home *engine.Home, agents AgentFiles) *engine.Workflow {
-	l := &loader{home: home, workflow: &engine.Workflow{Name: name}, drafts: map[string]*draft{}, excused: map[string]bool{}}
+	l := &loader{home: home, workflow: &engine.Workflow{Name: name, Format: engine.Steps}, drafts: map[string]*draft{}, excused: map[string]bool{}}
 	fields := root.Called("the workflow").FieldsWithout(unsupportedKeys,
 		"description", "steps", "edges", "entry", "vars", "limits", "access", "follow_ups", "route_every_turn", "agents", "guardrails")
 	l.excuseUnsupported(fields)
 
 	l.workflow.Description = fields.Get("description").Text()
 	l.workflow.Limits = loadLimits(fields.Get("limits"))
-	l.workflow.Access = l.access(fields.Get("access"))
+	l.workflow.Access = common.Access(fields.Get("access"), home)
 	l.loadVars(fields.Get("vars"))
 	if !fields.Get("agents").Present() {
 		fields.Require("steps")
@@ -198,4 +199,17 @@ func (l *loader) uniqueName(what string, node source.Node, seen map[string]bool)
 	l.current.vague = l.current.vague || name == "" || seen[name]
 	seen[name] = true
 	return name
+}
+
+var (
+	unsupportedKeys         = []string{"data", "private", "triggers"}
+	unsupportedVariableKeys = []string{"scope"}
+)
+
+// excuseUnsupported lets edges and templates use the names that refused keys
+// declare, since those uses are no further mistake.
+func (l *loader) excuseUnsupported(workflow source.Fields) {
+	if workflow.Get("data").Written() {
+		l.excused["data"] = true
+	}
 }

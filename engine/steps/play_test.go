@@ -3,6 +3,7 @@ package steps_test
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"strings"
 	"testing"
 	"time"
@@ -196,3 +197,5 @@ func same[T any](t *testing.T, got, want T) {
 		t.Errorf("(-want +got)\n%s", diff)
 	}
 }
+
+func (inlineAgents) Read(string) ([]byte, error) { return nil, fs.ErrNotExist }

@@ -10,13 +10,11 @@ import (
 // What the steps format has and this version lacks. Each is refused by its name,
 // rather than taken for a slip. A kind lists its own keys.
 var (
-	unsupportedKeys  = []string{"data", "private", "triggers"}
 	unsupportedKinds = []string{
-		"code", "documents", "email", "for_each", "handoff", "http", "ingest", "loop", "tool",
+		"code", "documents", "email", "handoff", "http", "ingest", "tool",
 	}
 	unsupportedAskTypes     = []string{"file", "number"}
 	unsupportedApproverKeys = []string{"pick"}
-	unsupportedVariableKeys = []string{"scope"}
 )
 
 // refuseUnsupported reports a value that is among the names, and returns whether it was.
@@ -26,12 +24,4 @@ func refuseUnsupported(node source.Node, what string, names []string) bool {
 	}
 	node.Unsupported("the " + what + " " + hint.Quote(node.Text()))
 	return true
-}
-
-// excuseUnsupported lets edges and templates use the names that refused keys
-// declare, since those uses are no further mistake.
-func (l *loader) excuseUnsupported(workflow source.Fields) {
-	if workflow.Get("data").Written() {
-		l.excused["data"] = true
-	}
 }

@@ -22,8 +22,12 @@ type Settings struct {
 	Starters bool
 	// TurnLimit is as in bot.Config.
 	TurnLimit int
-	People    people.Settings
-	Models    map[string]Model
+	// UploadLimit is in bytes.
+	UploadLimit int
+	Outside
+	Host
+	People people.Settings
+	Models map[string]Model
 	// Collections has only those that the file mentions.
 	Collections  map[string]Collection
 	Integrations map[string]Integration
@@ -35,9 +39,6 @@ type Settings struct {
 	workflows []source.Node
 }
 
-// unused are the keys that belong to features which this version does not have.
-var unused = []string{"credentials", "http"}
-
 // Load reads settings. They may be used only if Problems has no errors.
 func Load(path string, content []byte) *Settings {
 	s := &Settings{file: source.Parse(path, content), Routes: map[string]string{}}
@@ -45,14 +46,17 @@ func Load(path string, content []byte) *Settings {
 	if !ok {
 		return s
 	}
-	fields := root.Called("the settings").Fields(append([]string{
-		"default_workflow", "routes", "starters", "turn_limit", "people", "roles", "allow_guests", "allow_outsiders",
-		"models", "collections", "integrations", "discord",
-	}, unused...)...)
+	fields := root.Called("the settings").Fields(slices.Concat([]string{
+		"default_workflow", "routes", "starters", "turn_limit", "upload_limit_mb", "people", "roles", "allow_guests",
+		"allow_outsiders", "models", "collections", "integrations", "discord",
+	}, outsideKeys, hostKeys)...)
 
 	s.DefaultWorkflow = s.workflowName(fields.Get("default_workflow"))
 	s.Starters = fields.Get("starters").Bool(false)
 	s.TurnLimit = fields.Get("turn_limit").Int(0, 1_000_000, 300)
+	s.UploadLimit = fields.Get("upload_limit_mb").Int(1, 100, 10) << 20
+	s.Outside = loadOutside(fields)
+	s.Host = loadHost(fields)
 	s.loadRoutes(fields.Get("routes"))
 	s.People = loadPeople(fields)
 	s.Models = loadModels(fields.Get("models"))
@@ -60,11 +64,6 @@ func Load(path string, content []byte) *Settings {
 	s.Integrations = loadIntegrations(fields.Get("integrations"))
 	for _, guild := range fields.Get("discord").Fields("guilds").Get("guilds").Words() {
 		s.Guilds = append(s.Guilds, platformID(guild, "a server's id, not its name"))
-	}
-	for _, key := range unused {
-		if field := fields.Get(key); field.Present() {
-			field.Key().Warnf("%q has no effect in this version", key)
-		}
 	}
 	return s
 }
@@ -113,6 +112,7 @@ func (s *Settings) Home() *engine.Home {
 		Models:       slices.Compact(models),
 		Deciders:     s.Aliases(Decision),
 		Collections:  slices.Sorted(maps.Keys(s.Collections)),
+		Credentials:  slices.Sorted(maps.Keys(s.Credentials)),
 		Integrations: slices.Sorted(maps.Keys(s.Integrations)),
 	}
 }

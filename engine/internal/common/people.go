@@ -1,4 +1,5 @@
-package steps
+// Package common loads the fields that both formats have.
+package common
 
 import (
 	"slices"
@@ -10,10 +11,11 @@ import (
 
 const maxMembers = 50
 
-func (l *loader) access(node source.Node) engine.Access {
+// Access reads who may use a workflow, and where. With a nil home, any role is accepted.
+func Access(node source.Node, home *engine.Home) engine.Access {
 	clean := node.Checkpoint()
 	fields := node.Fields("roles", "members", "channels")
-	access := engine.Access{Audience: l.audience(fields)}
+	access := engine.Access{Audience: Audience(fields, home)}
 	channels := fields.Get("channels")
 	for _, channel := range channels.Words() {
 		if strings.ContainsAny(channel.Word(), "#{} ") {
@@ -32,16 +34,16 @@ func (l *loader) access(node source.Node) engine.Access {
 	return access
 }
 
-// audience reads roles and members, which are never templates, so that nothing a
+// Audience reads roles and members, which are never templates, so that nothing a
 // user types can choose them.
-func (l *loader) audience(fields source.Fields) engine.Audience {
+func Audience(fields source.Fields, home *engine.Home) engine.Audience {
 	var audience engine.Audience
 	for _, node := range fields.Get("roles").Words() {
 		role := node.Word()
 		if strings.ContainsAny(role, "{}") {
 			node.Errorf("a role must be written out, not a template")
-		} else if l.home != nil && role != "" && !slices.Contains(l.home.Roles, role) {
-			node.Unknown("role", l.home.Roles)
+		} else if home != nil && role != "" && !slices.Contains(home.Roles, role) {
+			node.Unknown("role", home.Roles)
 		}
 		audience.Roles = append(audience.Roles, role)
 	}

@@ -1,0 +1,48 @@
+package engine
+
+// Ingest adds documents to a collection, from exactly one of URLs, Files and Text. Its
+// result is an Output with "documents", a list of {id, title, filename, source, metadata},
+// and "count".
+type Ingest struct {
+	Collection string   `json:"collection"`
+	URLs       []string `json:"urls,omitempty"`
+	Files      []Upload `json:"files,omitempty"`
+	Text       string   `json:"text,omitempty"`
+	Title      string   `json:"title,omitempty"`
+	Metadata   *Object  `json:"metadata,omitempty"`
+}
+
+// DocumentQuery lists, reads or labels a collection's documents. Its result is an Output
+// like that of an Ingest, with "text" as well.
+type DocumentQuery struct {
+	Collection string         `json:"collection"`
+	Action     DocumentAction `json:"action"`
+	// ID and Filters both narrow the documents, if they are set.
+	ID      string   `json:"id,omitempty"`
+	Filters []Filter `json:"filters,omitempty"`
+	// Limit is the most documents, and MaxChars the most characters in "text".
+	Limit    int `json:"limit"`
+	MaxChars int `json:"max_chars,omitempty"`
+	// Metadata is merged into that of each document, by SetMetadata.
+	Metadata *Object `json:"metadata,omitempty"`
+}
+
+// DocumentAction is what a DocumentQuery does.
+type DocumentAction string
+
+// The actions.
+const (
+	ListDocuments DocumentAction = "list"
+	ReadDocuments DocumentAction = "read"
+	SetMetadata   DocumentAction = "set_metadata"
+)
+
+// Upload is a file that a person gave in answer to a question. The caller of Advance
+// keeps its content, for as long as the run lasts.
+type Upload struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Type is a media type, such as image/png.
+	Type string `json:"type"`
+	Size int    `json:"size"`
+}

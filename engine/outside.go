@@ -1,0 +1,58 @@
+package engine
+
+import "time"
+
+// WebRequest is one HTTP request. Its result is a Response, whatever the status.
+type WebRequest struct {
+	// Method is in upper case, and URL is complete, with its query.
+	Method  string            `json:"method"`
+	URL     string            `json:"url"`
+	Headers map[string]string `json:"headers,omitempty"`
+	// Body is sent as it is. With Attachments the request is a multipart form instead,
+	// of Form's fields and those files.
+	Body        string   `json:"body,omitempty"`
+	Form        *Object  `json:"form,omitempty"`
+	Attachments []Upload `json:"attachments,omitempty"`
+	// Credential names a secret in the settings, which is added on the way out.
+	Credential string        `json:"credential,omitempty"`
+	Timeout    time.Duration `json:"timeout"`
+	// Feed has the body of a 2xx response read as RSS or Atom.
+	Feed bool `json:"feed,omitempty"`
+	// OnlyNew leaves out the entries that a successful run of the workflow has been given.
+	OnlyNew bool `json:"only_new,omitempty"`
+}
+
+// Response is what a web server answered. It never holds a credential's value.
+type Response struct {
+	Status int
+	// Headers has lower-case names.
+	Headers map[string]string
+	// Text is the body. It is empty where the body was read as a feed.
+	Text    string
+	Entries []Entry
+	// RetryAfter is how long the server asked to be left alone, if it did.
+	RetryAfter time.Duration
+}
+
+// Entry is one item of a feed. ID is never empty, and Summary is plain text.
+type Entry struct {
+	ID, Title, URL, Summary string
+	// Published is zero if the feed does not say.
+	Published time.Time
+}
+
+// Mail is one plain-text email. It goes to all of its recipients or to none, and its
+// result is empty.
+type Mail struct {
+	// To holds bare addresses in lower case.
+	To      []string `json:"to"`
+	Subject string   `json:"subject"`
+	Body    string   `json:"body"`
+}
+
+// Code is Python that defines main(inputs), for the sandbox. Its result is an Output
+// with "result" and "stdout".
+type Code struct {
+	Source string  `json:"source"`
+	Inputs *Object `json:"inputs,omitempty"`
+}
