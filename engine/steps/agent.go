@@ -3,10 +3,10 @@ package steps
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/agentloop"
 	"github.com/bobbin/bobbin/engine/internal/guard"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
@@ -31,7 +31,7 @@ func (*agent) outputs() []string { return []string{"text"} }
 // start also goes on after a wait for a server's Retry-After.
 func (a *agent) start(v visit) (*value.Object, error) {
 	if len(v.record().Dialogues) > 0 {
-		return v.atWork().proceed()
+		return v.atWork().loop().Proceed()
 	}
 	input := v.Run.Request.Message
 	if a.task.present() {
@@ -65,6 +65,8 @@ func (v visit) atWork() shift {
 	return shift{visit: v, agent: v.flow.steps[top.Agent].action.(*agent), dialogue: top, delegated: len(dialogues) > 1}
 }
 
+func (s shift) loop() agentloop.Loop { return agentloop.Loop{Agent: s, Dialogue: s.dialogue} }
+
 // speaks reports whether the agent's text goes to the chat.
 func (s shift) speaks() bool { return !s.delegated && !s.pipeline }
 
@@ -97,7 +99,7 @@ func (*agent) screened(v visit, result screened) (*value.Object, error) {
 		v.record().Input = value.NewObject().Set("model", s.model).Set("input", result.text)
 	}
 	s.dialogue.Messages = s.briefing(result.text)
-	return s.think()
+	return s.loop().Proceed()
 }
 
 // deliver ends an agent's work with its text, or with a refusal in its place.
@@ -106,7 +108,7 @@ func (s shift) deliver(result screened) (*value.Object, error) {
 	case s.delegated:
 		record := s.record()
 		record.Dialogues = record.Dialogues[:len(record.Dialogues)-1]
-		return s.atWork().answer(result.text)
+		return s.atWork().loop().Answer(result.text)
 	case result.outgoing && s.speaks():
 		s.say(result.text, s.shownRules()...)
 		s.Hold(s.step.name)
@@ -118,12 +120,9 @@ func (s shift) deliver(result screened) (*value.Object, error) {
 	return value.NewObject().Set("text", result.text), nil
 }
 
-// think has the model go on from the dialogue so far.
-func (s shift) think() (*value.Object, error) {
-	if err := s.dialogue.Check(); err != nil {
-		return nil, err
-	}
-	call := engine.ModelCall{Alias: s.model, Messages: slices.Clone(s.dialogue.Messages), Stream: s.streams(), Tools: s.ownTools()}
+// Think implements agentloop.Agent.
+func (s shift) Think(messages []engine.Message) (*value.Object, error) {
+	call := engine.ModelCall{Alias: s.model, Messages: messages, Stream: s.streams(), Tools: s.ownTools()}
 	for _, g := range s.grants {
 		call.Grants = append(call.Grants, g.Grant)
 	}
@@ -131,55 +130,37 @@ func (s shift) think() (*value.Object, error) {
 }
 
 func (*agent) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
-	switch s := v.atWork(); {
+	s := v.atWork()
+	switch loop := s.loop(); {
 	case outcome.Completion != nil:
-		return s.consider(outcome.Completion)
+		// What it wrote on the way to a tool has been seen, and must be finished.
+		if len(outcome.Completion.Calls) > 0 && s.streams() {
+			s.say(outcome.Completion.Text)
+		}
+		return loop.Take(outcome.Completion)
 	case outcome.Found != nil && len(outcome.Found.Passages) == 0:
-		return s.answer("Nothing was found.")
+		return loop.Answer("Nothing was found.")
 	case outcome.Found != nil:
-		return s.answer(searchContext(v.Refer(outcome.Found.Passages), outcome.Found.Passages))
-	case outcome.ToolResult != nil && outcome.ToolResult.IsError:
-		return s.answer("Error: " + outcome.ToolResult.Text)
+		return loop.Answer(searchContext(v.Refer(outcome.Found.Passages), outcome.Found.Passages))
 	case outcome.ToolResult != nil:
-		return s.answer(outcome.ToolResult.Text)
+		return loop.Report(*outcome.ToolResult)
 	case outcome.Verdict.Ruling == engine.Approved:
-		return s.carryOut(true)
+		call, arguments := loop.Current()
+		return s.carryOut(call, arguments, true)
 	default:
-		return s.answer("The person declined, so this was not done. " + optional(outcome.Verdict.Reason, s.flow.guardrails.Input, s.guardrails.Input))
+		return loop.Answer("The person declined, so this was not done. " + optional(outcome.Verdict.Reason, s.flow.guardrails.Input, s.guardrails.Input))
 	}
 }
 
-// consider takes a model's message: its answer, or its calls of tools.
-func (s shift) consider(completion *engine.Completion) (*value.Object, error) {
-	if len(completion.Calls) == 0 {
-		if strings.TrimSpace(completion.Text) == "" {
-			return nil, errors.New("the model wrote no answer")
-		}
-		if completion.CutShort {
-			s.Warn(fmt.Sprintf("agent %q: the model stopped at its length limit", s.dialogue.Agent))
-		}
-		return s.screen(engine.Screening{Outgoing: true, Text: completion.Text})
+// Conclude implements agentloop.Agent.
+func (s shift) Conclude(completion *engine.Completion) (*value.Object, error) {
+	if strings.TrimSpace(completion.Text) == "" {
+		return nil, errors.New("the model wrote no answer")
 	}
-	// What it wrote on the way has been seen, and must be finished.
-	if s.streams() {
-		s.say(completion.Text)
+	if completion.CutShort {
+		s.Warn(fmt.Sprintf("agent %q: the model stopped at its length limit", s.dialogue.Agent))
 	}
-	s.dialogue.Take(completion)
-	return s.carryOut(false)
-}
-
-// answer gives the current call its result.
-func (s shift) answer(result string) (*value.Object, error) {
-	s.dialogue.Answer(result)
-	return s.proceed()
-}
-
-// proceed goes on to the next call or, with none left, to the model.
-func (s shift) proceed() (*value.Object, error) {
-	if len(s.dialogue.Pending) > 0 {
-		return s.carryOut(false)
-	}
-	return s.think()
+	return s.screen(engine.Screening{Outgoing: true, Text: completion.Text})
 }
 
 const transferredTo = "transferred_to"

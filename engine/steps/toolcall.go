@@ -1,12 +1,12 @@
 package steps
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/agentloop"
 	"github.com/bobbin/bobbin/engine/internal/value"
 )
 
@@ -35,38 +35,32 @@ func (s shift) ownTools() []engine.Tool {
 	return tools
 }
 
-// carryOut does the first pending call. One that needs the person's confirmation
-// asks for it, and is carried out again once it is confirmed. A call that is wrong
-// is answered with what is wrong, so that the model can put it right.
-func (s shift) carryOut(confirmed bool) (*value.Object, error) {
-	call := s.dialogue.Pending[0]
-	if !confirmed {
-		s.note(call)
-	}
-	parsed, _ := value.FromJSON(cmp.Or(strings.TrimSpace(call.Arguments), "{}"))
-	arguments, isObject := parsed.(*value.Object)
+// CarryOut implements agentloop.Agent.
+func (s shift) CarryOut(call engine.ToolCall, arguments *value.Object) (*value.Object, error) {
+	return s.carryOut(call, arguments, false)
+}
+
+// carryOut does a call. One that needs the person's confirmation asks for it, and is
+// carried out again once it is confirmed.
+func (s shift) carryOut(call engine.ToolCall, arguments *value.Object, confirmed bool) (*value.Object, error) {
 	granted, confirm := s.granted(call.Target)
 	switch h := s.handoffNamed(call.Name); {
-	case !isObject:
-		return s.answer("Error: the arguments must be one JSON object.")
 	case call.Name == searchTool && len(s.collections) > 0:
 		return s.search(arguments)
 	case h != nil && (!h.transfers || !s.delegated):
 		return s.handOff(h, arguments, confirmed)
 	case !granted:
-		return s.answer("Error: you have no such tool.")
+		return s.loop().Refuse(agentloop.NoSuchTool)
 	case confirm && !confirmed:
-		return s.confirm(fmt.Sprintf("use the tool %s of %s with:\n%s", call.Target.Tool, call.Target.Integration, value.Text(arguments)))
+		return s.confirm(fmt.Sprintf("use the tool %s of %s with:\n%s", call.Target.Tool, call.Target.Integration, call.Arguments))
 	default:
-		// The tool gets the arguments as they were read here, and perhaps shown.
-		call.Arguments = value.Text(arguments)
 		s.Do(s.step.name, engine.Task{Tool: &call})
 		return nil, nil
 	}
 }
 
-// note adds a call to the step's record.
-func (s shift) note(call engine.ToolCall) {
+// Note adds a call to the step's record.
+func (s shift) Note(call engine.ToolCall) {
 	input := s.record().Input
 	calls, _ := input.At("calls").([]any)
 	input.Set("calls", append(slices.Clip(calls), value.NewObject().
@@ -77,7 +71,7 @@ func (s shift) note(call engine.ToolCall) {
 // covers it asks for confirmation.
 func (a *agent) granted(tool engine.Grant) (listed, confirm bool) {
 	for _, g := range a.grants {
-		if tool.Tool != "" && g.Integration == tool.Integration && (g.Tool == "" || g.Tool == tool.Tool) {
+		if agentloop.Covers(g.Grant, tool) {
 			listed, confirm = true, confirm || g.confirm
 		}
 	}
@@ -88,7 +82,7 @@ func (a *agent) granted(tool engine.Grant) (listed, confirm bool) {
 // the output rules would not let them see is not made.
 func (s shift) confirm(wish string) (*value.Object, error) {
 	if checked(wish, s.shownRules()...) != wish {
-		return s.answer("Error: this needs the person's confirmation, but it holds something that may not be shown to them.")
+		return s.loop().Refuse("this needs the person's confirmation, but it holds something that may not be shown to them.")
 	}
 	s.RequestApproval(s.step.name, engine.Approval{Message: s.dialogue.Agent + " would like to " + wish}, 0)
 	return nil, nil
@@ -99,15 +93,15 @@ func (s shift) search(arguments *value.Object) (*value.Object, error) {
 	if chosen := value.Text(arguments.At("collection")); slices.Contains(s.collections, chosen) {
 		search.Collections = []string{chosen}
 	} else if chosen != "" {
-		return s.answer("Error: you may search only " + strings.Join(s.collections, ", ") + ".")
+		return s.loop().Refuse("you may search only " + strings.Join(s.collections, ", ") + ".")
 	}
 	if strings.TrimSpace(search.Query) == "" {
-		return s.answer(`Error: "query" is required.`)
+		return s.loop().Refuse(`"query" is required.`)
 	}
 	if filters := arguments.At("filters"); !isEmpty(filters) {
 		var err error
 		if search.Filters, err = readFilters(filters); err != nil {
-			return s.answer("Error: " + err.Error())
+			return s.loop().Refuse(err.Error())
 		}
 	}
 	s.Do(s.step.name, engine.Task{Search: &search})
@@ -118,7 +112,7 @@ func (s shift) handOff(h *handoff, arguments *value.Object, confirmed bool) (*va
 	reason, task := head(value.Text(arguments.At("reason")), maxPreface), value.Text(arguments.At("task"))
 	switch {
 	case !h.transfers && strings.TrimSpace(task) == "":
-		return s.answer(`Error: "task" is required.`)
+		return s.loop().Refuse(`"task" is required.`)
 	case h.approval && !confirmed && h.transfers:
 		return s.confirm(strings.TrimSpace(fmt.Sprintf("hand this conversation over to %s. %s", h.to.name, optional(reason, s.shownRules()...))))
 	case h.approval && !confirmed:
