@@ -1,0 +1,70 @@
+// Package condition parses and tests the comparisons of a node's "when".
+package condition
+
+import (
+	"strings"
+
+	"github.com/bobbin/bobbin/engine/internal/value"
+	"github.com/bobbin/bobbin/engine/nodes/internal/substitution"
+)
+
+// Condition holds if all the comparisons of any one of its alternatives do. A nil one
+// always holds.
+type Condition struct {
+	source       string
+	alternatives [][]comparison
+}
+
+type comparison struct {
+	reference substitution.Reference
+	operator  string
+	literal   string
+}
+
+// String returns the condition as it was written.
+func (c *Condition) String() string { return c.source }
+
+// Holds tests the condition on the outputs that a function gives by their nodes' ids. The
+// warnings name outputs whose fields were read although they are not JSON.
+func (c *Condition) Holds(output func(id string) string) (holds bool, warnings []string) {
+	if c == nil {
+		return true, nil
+	}
+	outputs := substitution.Outputs{Of: output}
+	for _, comparisons := range c.alternatives {
+		if allHold(comparisons, &outputs) {
+			return true, outputs.Warnings
+		}
+	}
+	return false, outputs.Warnings
+}
+
+func allHold(comparisons []comparison, outputs *substitution.Outputs) bool {
+	for _, c := range comparisons {
+		if !c.holds(strings.TrimSpace(outputs.Read(c.reference.Name, c.reference.Field))) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c comparison) holds(text string) bool {
+	if c.operator == "==" || c.operator == "!=" {
+		return (text == c.literal) == (c.operator == "==")
+	}
+	left, isNumber := number(text)
+	right, alsoNumber := number(c.literal)
+	switch {
+	case !isNumber || !alsoNumber:
+		return false
+	case left == right:
+		return strings.HasSuffix(c.operator, "=")
+	default:
+		return (left < right) == strings.HasPrefix(c.operator, "<")
+	}
+}
+
+func number(text string) (float64, bool) {
+	parsed, _ := value.ParseNumber(text)
+	return value.Float(parsed)
+}

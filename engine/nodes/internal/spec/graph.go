@@ -1,0 +1,83 @@
+// Package spec loads a file in the nodes format into a checked graph. Every default has
+// been applied to the result, and nothing in it changes afterwards.
+package spec
+
+import (
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+// Graph is a workflow's nodes and the settings of a whole run.
+type Graph struct {
+	// Nodes are in the order of the file. Sorted holds the same nodes, each after all
+	// that it depends on.
+	Nodes, Sorted []*Node
+	// Inputs are those that the file declares. A run may be given others.
+	Inputs []Input
+	// Converge is nil if the graph runs once.
+	Converge *Converge
+	Worktree Worktree
+	// RequiresProject is set when the working folder must be in a git repository.
+	RequiresProject bool
+	// Locking is the lock that a run takes on its project, unless it is in a worktree.
+	Locking Locking
+
+	byID map[string]*Node
+}
+
+// Node returns the node with an id, or nil.
+func (g *Graph) Node(id string) *Node { return g.byID[id] }
+
+// Ancestors lists all that a node depends on, directly or not, in the order of the file.
+func (g *Graph) Ancestors(n *Node) []*Node {
+	var found []*Node
+	for index := range n.ancestors.all {
+		found = append(found, g.Nodes[index])
+	}
+	return found
+}
+
+// Input is a named value that a run is started with.
+type Input struct {
+	Name, Description string
+	// Default stands in when the run is given no value.
+	Default string
+	// Required is set when the run cannot start without a value. It then has no default.
+	Required bool
+}
+
+// Converge repeats a part of the graph until its gate succeeds.
+type Converge struct {
+	Gate      *Node
+	MaxRounds int
+	// AskOnExhaust is set when a person decides after the last round, instead of the
+	// run failing.
+	AskOnExhaust bool
+	// Nodes are the gate and its ancestors, in the order of the file.
+	Nodes []*Node
+}
+
+// Worktree says whether a run is isolated in a git worktree.
+type Worktree struct {
+	Enabled bool
+	// Branch is never empty, and may hold {workflow} and {run_id_short}.
+	Branch string
+}
+
+// Locking is how a run shares its project with other runs.
+type Locking string
+
+// The ways of locking.
+const (
+	Exclusive Locking = "exclusive"
+	Shared    Locking = "shared"
+	Unlocked  Locking = "none"
+)
+
+// Load reads a workflow and reports every problem to root's file. The results may be used
+// only if the file has no errors, and the workflow lacks its Flow. With a nil home, any
+// role is accepted.
+func Load(name string, root source.Node, home *engine.Home, files engine.Files) (*Graph, *engine.Workflow) {
+	root.Unsupported("the nodes format")
+	return &Graph{}, &engine.Workflow{Name: name, Format: engine.Nodes}
+}

@@ -1,0 +1,84 @@
+// Package substitution puts a run's values in the place of markers such as $ARGUMENTS
+// and $plan.output.
+package substitution
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Text is parsed text with markers. Its zero value is empty.
+type Text struct {
+	source     string
+	references []Reference
+}
+
+// Reference is one marker in a Text.
+type Reference struct {
+	Kind Kind
+	// Name is that of the node, the input or the directive.
+	Name string
+	// Field is the part of a node's output that is read. Empty means all of it.
+	Field string
+	// Start and End are byte offsets into the text.
+	Start, End int
+}
+
+// Kind is what a marker stands for.
+type Kind string
+
+// The kinds. Those that have no name are spelt as their markers.
+const (
+	Output          Kind = "output"
+	Input           Kind = "input"
+	Directive       Kind = "directive"
+	Arguments       Kind = "$ARGUMENTS"
+	ArtifactsDir    Kind = "$ARTIFACTS_DIR"
+	Round           Kind = "$converge.round"
+	RecallItems     Kind = "$memory.recall.items"
+	RecallTrace     Kind = "$memory.recall.trace"
+	LoopPrevOutput  Kind = "$LOOP_PREV_OUTPUT"
+	LoopUserInput   Kind = "$LOOP_USER_INPUT"
+	RejectionReason Kind = "$REJECTION_REASON"
+	// Escape is \$, which stands for a plain $.
+	Escape Kind = `\$`
+)
+
+// marker has the groups input, directive, node and field.
+var marker = regexp.MustCompile(`\\\$|\$(?:` +
+	`inputs\.(\w+(?:-\w+)*)|DIRECTIVES\.(\w+(?:-\w+)*)|([A-Za-z_][\w-]*)\.output(?:\.([A-Za-z_]\w*))?|` +
+	`ARGUMENTS|ARTIFACTS_DIR|converge\.round|memory\.recall\.(?:items|trace)|LOOP_PREV_OUTPUT|LOOP_USER_INPUT|REJECTION_REASON)\b`)
+
+// Parse finds the markers in text. Any other $ is plain text.
+func Parse(text string) Text {
+	t := Text{source: text}
+	if !strings.Contains(text, "$") {
+		return t
+	}
+	for _, at := range marker.FindAllStringSubmatchIndex(text, -1) {
+		group := func(n int) string { return text[max(at[2*n], 0):max(at[2*n+1], 0)] }
+		r := Reference{Kind: Kind(group(0)), Name: group(1) + group(2) + group(3), Field: group(4), Start: at[0], End: at[1]}
+		switch {
+		case group(1) != "":
+			r.Kind = Input
+		case group(2) != "":
+			r.Kind = Directive
+		case group(3) != "":
+			r.Kind = Output
+		}
+		t.references = append(t.references, r)
+	}
+	return t
+}
+
+// String returns the text as it was written.
+func (t Text) String() string { return t.source }
+
+// References lists the markers in order. The caller must not change the result.
+func (t Text) References() []Reference { return t.references }
+
+// Uses reports whether the text has a marker of some kind.
+func (t Text) Uses(kind Kind) bool {
+	return slices.ContainsFunc(t.references, func(r Reference) bool { return r.Kind == kind })
+}
