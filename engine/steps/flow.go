@@ -60,7 +60,9 @@ func (f *flow) Start(p *engine.Pass) {
 
 // opening takes the run's message, and returns the step that is to answer it.
 func (f *flow) opening(p *engine.Pass) *step {
-	p.Hear(p.Run.Request.Message)
+	if request := &p.Run.Request; request.Message != "" || !request.Triggered() {
+		p.Hear(request.Message)
+	}
 	if holder := f.steps[p.Run.Request.Holder]; holder != nil && !f.routeEveryTurn {
 		if a, ok := holder.action.(*agent); ok && !a.pipeline {
 			return holder
@@ -87,7 +89,7 @@ func (f *flow) Continue(p *engine.Pass, name string, outcome engine.Outcome) {
 // enter runs a step and, through conclude, all that follow it without waiting.
 func (f *flow) enter(p *engine.Pass, next *step) {
 	if next == nil {
-		if !p.Run.Replied {
+		if !p.Run.Replied && !p.Run.Request.Triggered() {
 			p.Warn("the flow ended without a reply")
 			p.Say("", silentNotice)
 		}

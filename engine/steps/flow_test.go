@@ -128,7 +128,7 @@ func TestWhatTheBotLearnsOfAWorkflow(t *testing.T) {
 		}},
 	} {
 		got := *mustLoad(t, text)
-		got.Flow, want.Name, want.Limits = nil, "test", defaults
+		got.Flow, got.Outline, want.Name, want.Format, want.Limits = nil, engine.Outline{}, "test", engine.Steps, defaults
 		same(t, got, want)
 	}
 }

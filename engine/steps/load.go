@@ -62,12 +62,15 @@ type draft struct {
 func Load(name string, root source.Node, home *engine.Home, agents AgentFiles) *engine.Workflow {
 	l := &loader{home: home, workflow: &engine.Workflow{Name: name, Format: engine.Steps}, drafts: map[string]*draft{}, excused: map[string]bool{}}
 	fields := root.Called("the workflow").FieldsWithout(unsupportedKeys,
-		"description", "steps", "edges", "entry", "vars", "limits", "access", "follow_ups", "route_every_turn", "agents", "guardrails")
+		"description", "steps", "edges", "entry", "vars", "limits", "access", "follow_ups", "route_every_turn", "agents", "guardrails",
+		"triggers", "private")
 	l.excuseUnsupported(fields)
 
 	l.workflow.Description = fields.Get("description").Text()
 	l.workflow.Limits = loadLimits(fields.Get("limits"))
 	l.workflow.Access = common.Access(fields.Get("access"), home)
+	l.workflow.Triggers = common.Triggers(fields.Get("triggers"))
+	l.workflow.Private = fields.Get("private").Bool(false)
 	l.loadVars(fields.Get("vars"))
 	if !fields.Get("agents").Present() {
 		fields.Require("steps")
@@ -202,7 +205,7 @@ func (l *loader) uniqueName(what string, node source.Node, seen map[string]bool)
 }
 
 var (
-	unsupportedKeys         = []string{"data", "private", "triggers"}
+	unsupportedKeys         = []string{"data"}
 	unsupportedVariableKeys = []string{"scope"}
 )
 

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -59,7 +60,7 @@ func runValue(run *engine.Run) *value.Object {
 		Set("thread_id", run.Request.ThreadID).
 		Set("thread_url", run.Request.ThreadURL).
 		Set("started_at", run.StartedAt.Format(time.RFC3339)).
-		Set("source", user.Platform).
+		Set("source", cmp.Or(run.Request.Source, user.Platform)).
 		Set("user", value.NewObject().Set("id", user.ID).Set("name", user.Name).Set("email", user.Email).Set("platform", user.Platform))
 }
 
