@@ -139,6 +139,7 @@ func (p *Platform) Limits(at chat.Place) chat.Limits {
 		Removals:    chat.Rate{Name: "discord:removals:" + channelOf(at), Calls: 5, Per: 5 * time.Second},
 		FrameGap:    1200 * time.Millisecond,
 		NoTables:    true,
+		FlatDirect:  true,
 		PageItems:   8,
 		MenuOptions: maxOptions,
 		FormFields:  maxFormFields,

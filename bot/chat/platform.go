@@ -51,8 +51,9 @@ type Courier interface {
 	// Download fetches a file of an Event, and only ever from the platform's own hosts. It
 	// gives ErrTooLong past limit bytes, and ErrRefused for a file that it cannot have.
 	Download(ctx context.Context, file File, limit int) ([]byte, error)
-	// Upload posts a file as a message of its own, which Find then knows by the key. It
-	// gives ErrTooLong if the platform takes nothing so large.
+	// Upload posts a file as a message of its own, which Find then knows by the key. A
+	// platform may take some seconds to show it, and until then Find misses it. It gives
+	// ErrTooLong if the platform takes nothing so large.
 	Upload(ctx context.Context, to Place, key string, file File, content []byte) error
 }
 
@@ -155,6 +156,9 @@ type Limits struct {
 	RawMarkdown bool
 	// NoTables is set where a Markdown table would be shown as its source.
 	NoTables bool
+	// FlatDirect is set, at every place, on a platform whose direct chats have no threads.
+	// A Place in one is then still written to if it has a Thread, but no Event names it.
+	FlatDirect bool
 	// PageItems is the most messages in a page, and is at least 8.
 	PageItems int
 	// MenuOptions is the most options in a Menu that takes one answer.
