@@ -37,6 +37,7 @@ type storedDefinition struct {
 	Name   string           `json:"name"`
 	Text   string           `json:"text"`
 	Agents workflows.Agents `json:"agents,omitempty"`
+	Files  workflows.Pinned `json:"files,omitempty"`
 }
 
 func newDefinitions(records store.Records) *definitions {
@@ -49,8 +50,10 @@ func (d *definitions) pin(ctx context.Context, definition *workflows.Definition)
 		return nil
 	}
 	err := d.records.Put(ctx, store.Record{
-		Key:   definitionKey(definition.Version),
-		Value: encode(storedDefinition{stamp: current, Name: definition.Name, Text: definition.Text, Agents: definition.Agents}),
+		Key: definitionKey(definition.Version),
+		Value: encode(storedDefinition{
+			stamp: current, Name: definition.Name, Text: definition.Text, Agents: definition.Agents, Files: definition.Files,
+		}),
 	})
 	if err != nil {
 		return fmt.Errorf("storing the workflow %q: %w", definition.Name, err)
@@ -68,7 +71,8 @@ func (d *definitions) pinned(ctx context.Context, run *engine.Run) (*workflows.D
 	if err != nil {
 		return nil, fmt.Errorf("reading the workflow %q: %w", run.Workflow, err)
 	}
-	definition, problems := workflows.Load(stored.Name+".yaml", []byte(stored.Text), nil, stored.Agents)
+	library := &workflows.Library{Agents: stored.Agents, Files: stored.Files}
+	definition, problems := workflows.Load(stored.Name+".yaml", []byte(stored.Text), nil, library)
 	if definition == nil {
 		return nil, fmt.Errorf("this release cannot load the run's workflow: %s", problems[0].Summary())
 	}

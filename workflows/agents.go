@@ -66,32 +66,17 @@ func readRegular(folder fs.FS, name string) (string, bool) {
 }
 
 // refreshAgents reads the agents' files again, and reports whether any has changed.
-func (c *Catalog) refreshAgents() bool {
-	if c.options.AgentFolder == "" {
+func (s *scanner) refreshAgents() bool {
+	if s.options.AgentFolder == "" {
 		return false
 	}
-	agents := readAgents(os.DirFS(c.options.AgentFolder), c.options.AgentFolder)
-	if maps.Equal(agents, c.agents) {
+	agents := readAgents(os.DirFS(s.options.AgentFolder), s.options.AgentFolder)
+	if maps.Equal(agents, s.agents) {
 		return false
 	}
-	c.agents, c.agentProblems = agents, nil
+	s.agents, s.agentProblems = agents, nil
 	for _, name := range slices.Sorted(maps.Keys(agents)) {
-		c.agentProblems = append(c.agentProblems, CheckAgent(agents[name], c.options.Home)...)
+		s.agentProblems = append(s.agentProblems, CheckAgent(agents[name], s.options.Home)...)
 	}
 	return true
-}
-
-// agentUse implements steps.AgentFiles, and remembers which files were opened.
-type agentUse struct {
-	available Agents
-	parsed    map[string]*source.File
-}
-
-func (*agentUse) Read(string) ([]byte, error) { return nil, fs.ErrNotExist }
-
-func (u *agentUse) Names() []string { return slices.Sorted(maps.Keys(u.available)) }
-
-func (u *agentUse) Open(name string) (source.Node, bool) {
-	u.parsed[name] = source.Parse(u.available[name].Path, []byte(u.available[name].Text))
-	return u.parsed[name].Root()
 }

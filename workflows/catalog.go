@@ -1,9 +1,11 @@
 package workflows
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -26,7 +28,11 @@ type Options struct {
 	Folder string
 	// AgentFolder holds the agents' files. It need not exist either.
 	AgentFolder string
-	Home        *engine.Home
+	// Root is the folder that holds data/ and commands/.
+	Root string
+	// Projects holds the projects' folders, by their names.
+	Projects map[string]string
+	Home     *engine.Home
 	// Starters lists the bundled workflows even when the folder has its own.
 	Starters bool
 }
@@ -34,17 +40,10 @@ type Options struct {
 // Catalog is the current version of every workflow. Names are matched in any
 // letter case. It is safe for concurrent use.
 type Catalog struct {
-	options Options
-	// fixed is set for a catalog that has no folder.
-	fixed bool
-
-	// scanning guards the fields down to mu, and lets one Reload run at a time.
-	scanning       sync.Mutex
-	files          map[string]file
-	folderProblems source.Problems
-	// agents is replaced, never changed. agentProblems are those of all its files.
-	agents        Agents
-	agentProblems source.Problems
+	// scanner is nil for a catalog that never changes.
+	scanner *scanner
+	// scopes are the home's, and then perhaps a project's.
+	scopes []*scope
 
 	mu sync.RWMutex
 	// byName holds nil for a workflow that is broken.
@@ -54,19 +53,24 @@ type Catalog struct {
 
 // Open loads a folder's workflows. Files with errors are left out; see Problems.
 func Open(options Options) *Catalog {
-	c := &Catalog{options: options}
+	c := newScanner(options).home
 	c.Reload()
 	return c
 }
 
 // Only returns a catalog of one definition, which never changes.
 func Only(definition *Definition) *Catalog {
-	return &Catalog{fixed: true, byName: map[string]*Definition{strings.ToLower(definition.Name): definition}}
+	return &Catalog{byName: map[string]*Definition{strings.ToLower(definition.Name): definition}}
 }
 
 // In returns the catalog as it is seen inside a project, whose own workflows hide others
 // of their names. For an empty or unknown project, that is the catalog itself.
-func (c *Catalog) In(_ string) *Catalog { return c }
+func (c *Catalog) In(project string) *Catalog {
+	if c.scanner == nil {
+		return c
+	}
+	return cmp.Or(c.scanner.projects[project], c)
+}
 
 // Get returns a workflow's latest good version.
 func (c *Catalog) Get(name string) (*Definition, error) {
@@ -105,7 +109,7 @@ func Names(definitions []*Definition) []string {
 	return names
 }
 
-// Problems returns what is wrong with the files as they stand.
+// Problems returns what is wrong with the files as they stand, in every project too.
 func (c *Catalog) Problems() source.Problems {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
@@ -114,20 +118,38 @@ func (c *Catalog) Problems() source.Problems {
 
 // ProblemsOf returns what is wrong with one workflow's file and with its agents'.
 func (c *Catalog) ProblemsOf(name string) source.Problems {
-	c.scanning.Lock()
-	defer c.scanning.Unlock()
+	if c.scanner == nil {
+		return nil
+	}
+	c.scanner.mu.Lock()
+	defer c.scanner.mu.Unlock()
 	var problems source.Problems
-	for _, path := range slices.Sorted(maps.Keys(c.files)) {
-		if strings.EqualFold(nameOf(path), name) {
-			problems = append(problems, c.files[path].allProblems(path)...)
+	for _, s := range slices.Backward(c.scopes) {
+		paths := slices.DeleteFunc(slices.Sorted(maps.Keys(s.files)), func(path string) bool {
+			return !strings.EqualFold(nameOf(path), name)
+		})
+		for _, path := range paths {
+			problems = append(problems, s.files[path].allProblems(path)...)
+		}
+		if len(paths) > 0 {
+			break
 		}
 	}
 	return problems
 }
 
-// Agents returns the agents' files as they were last read.
-func (c *Catalog) Agents() Agents {
-	c.scanning.Lock()
-	defer c.scanning.Unlock()
-	return c.agents
+// LibraryFor returns what the workflow file at a path may use: the home's files, and before
+// them its project's, if it stands in a project's folder of workflows.
+func (c *Catalog) LibraryFor(path string) *Library {
+	if c.scanner == nil {
+		return nil
+	}
+	c.scanner.mu.Lock()
+	defer c.scanner.mu.Unlock()
+	files := c.scopes[0].shelves
+	path, _ = filepath.Abs(path)
+	if project := filepath.Dir(filepath.Dir(filepath.Dir(path))); filepath.Dir(path) == ProjectFolder(project) {
+		files = files.behind(project)
+	}
+	return &Library{Agents: c.scanner.agents, Files: files}
 }

@@ -33,7 +33,7 @@ func openFolder(t *testing.T, options workflows.Options, files map[string]string
 	for name, content := range files {
 		f.save(name, content)
 	}
-	options.Folder, options.AgentFolder = f.dir, f.path("../agents")
+	options.Folder, options.AgentFolder, options.Root = f.dir, f.path("../agents"), f.path("..")
 	f.Catalog = workflows.Open(options)
 	return f
 }
@@ -248,7 +248,7 @@ func TestTheLifeOfAnAgent(t *testing.T) {
 	version := func() string {
 		definition, err := f.Get("a")
 		f.must(err)
-		if pinned, _ := workflows.Load("a.yaml", []byte(definition.Text), nil, definition.Agents); pinned == nil || pinned.Version != definition.Version {
+		if pinned, _ := workflows.Load("a.yaml", []byte(definition.Text), nil, &workflows.Library{Agents: definition.Agents}); pinned == nil || pinned.Version != definition.Version {
 			t.Error("the definition cannot be loaded again from what it holds")
 		}
 		return definition.Version

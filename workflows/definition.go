@@ -24,38 +24,34 @@ import (
 type Definition struct {
 	*engine.Workflow
 	Text string
-	// Agents are the files of the agents that it uses.
+	// Agents and Files are the other files that it uses.
 	Agents Agents
-	// Version is a hash of the name and of all those texts.
+	Files  Pinned
+	// Version is a hash of the name and of all those files.
 	Version string
-}
-
-// Summary is the first line of the description.
-func (d *Definition) Summary() string {
-	summary, _, _ := strings.Cut(strings.TrimSpace(d.Description), "\n")
-	return summary
 }
 
 // Load reads a definition from a file's content. The file's name, less its
 // extension, is the workflow's name. The definition is nil if any problem is an
 // error. With a nil home, any model and role is accepted.
-func Load(path string, content []byte, home *engine.Home, agents Agents) (*Definition, source.Problems) {
+func Load(path string, content []byte, home *engine.Home, library *Library) (*Definition, source.Problems) {
+	return load(path, content, home, library.borrow())
+}
+
+func load(path string, content []byte, home *engine.Home, used *loan) (*Definition, source.Problems) {
 	file := source.Parse(path, content)
 	root, ok := file.Root()
 	if !ok {
 		return nil, file.Problems()
 	}
-	if root.IsMap() {
-		if nodes := root.OpenFields().Get("nodes"); nodes.Written() {
-			nodes.Key().Errorf(`the nodes format is not supported in this version of Bobbin; write "steps" and "edges"`)
-			return nil, file.Problems()
-		}
-	}
 	name := nameOf(path)
-	used := &agentUse{available: agents, parsed: map[string]*source.File{}}
-	workflow := steps.Load(name, root, home, used)
+	definition := &Definition{Text: file.Text(), Agents: Agents{}, Files: used.pinned}
+	if root.IsMap() && root.OpenFields().Get("nodes").Written() {
+		root.OpenFields().Get("nodes").Key().Errorf(`the nodes format is not supported in this version of Bobbin; write "steps" and "edges"`)
+	} else {
+		definition.Workflow = steps.Load(name, root, home, used)
+	}
 	problems := slices.Clone(file.Problems())
-	definition := &Definition{Workflow: workflow, Text: file.Text(), Agents: Agents{}}
 	hash := sha256.New()
 	fmt.Fprint(hash, name, "\x00", file.Text())
 	for _, agent := range slices.Sorted(maps.Keys(used.parsed)) {
@@ -67,17 +63,20 @@ func Load(path string, content []byte, home *engine.Home, agents Agents) (*Defin
 	if problems.HasErrors() {
 		return nil, problems
 	}
+	for _, within := range slices.Sorted(maps.Keys(used.pinned)) {
+		fmt.Fprintf(hash, "\x00%s\x00%x", within, used.digests[within])
+	}
 	definition.Version = hex.EncodeToString(hash.Sum(nil)[:16])
 	return definition, problems
 }
 
 // LoadFile is Load for a file on disk.
-func LoadFile(path string, home *engine.Home, agents Agents) (*Definition, source.Problems) {
+func LoadFile(path string, home *engine.Home, library *Library) (*Definition, source.Problems) {
 	content, problems := ReadFile(path)
 	if problems != nil {
 		return nil, problems
 	}
-	return Load(path, content, home, agents)
+	return Load(path, content, home, library)
 }
 
 // ReadFile reads as much of a YAML file as source.Parse needs to accept or refuse it.
@@ -95,10 +94,14 @@ func ReadFile(path string) ([]byte, source.Problems) {
 }
 
 func unreadable(path string, err error) source.Problems {
+	return source.Problems{source.Unreadable(path, "cannot be read: "+withoutPath(err).Error())}
+}
+
+func withoutPath(err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		err = inner.Err
+		return inner.Err
 	}
-	return source.Problems{source.Unreadable(path, "cannot be read: "+err.Error())}
+	return err
 }
 
 // IsWorkflowFile reports whether a file's name is that of a workflow, and not of

@@ -70,7 +70,7 @@ func TestGoodFilesAreSilent(t *testing.T) {
 }
 
 func TestStartersAreSilentInAnEmptyHome(t *testing.T) {
-	catalog := workflows.Open(workflows.Options{Folder: "starters", AgentFolder: "starters/agents", Home: &engine.Home{
+	catalog := workflows.Open(workflows.Options{Folder: "starters", AgentFolder: "starters/agents", Root: "starters", Home: &engine.Home{
 		Models: []string{engine.DefaultModel}, Roles: []string{engine.Admin}, Collections: []string{"starter-handbook"},
 	}})
 	if problems := catalog.Problems(); len(problems) > 0 || len(catalog.List()) != len(workflows.Open(workflows.Options{}).List()) {

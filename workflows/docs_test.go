@@ -35,7 +35,7 @@ func TestDocumentedWorkflowsLoad(t *testing.T) {
 				continue
 			}
 			examples++
-			if _, problems := workflows.Load(filepath.Base(page), []byte(block), nil, agents); len(problems) > 0 {
+			if _, problems := workflows.Load(filepath.Base(page), []byte(block), nil, &workflows.Library{Agents: agents}); len(problems) > 0 {
 				t.Error(problems)
 			}
 		}

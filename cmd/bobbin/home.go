@@ -3,8 +3,10 @@ package main
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bobbin/bobbin/cmd/bobbin/internal/settings"
@@ -34,9 +36,15 @@ func readHome(folder string) (*home, error) {
 		}
 	}
 	h := &home{folder: folder, settings: settings.Load(path, content)}
+	projects := map[string]string{}
+	for name, project := range h.settings.Host.Projects {
+		if projects[name] = project.Path; !filepath.IsAbs(project.Path) {
+			projects[name] = filepath.Join(folder, project.Path)
+		}
+	}
 	h.catalog = workflows.Open(workflows.Options{
 		Folder: filepath.Join(folder, "workflows"), AgentFolder: filepath.Join(folder, "agents"),
-		Home: h.names(), Starters: h.settings.Starters,
+		Root: folder, Projects: projects, Home: h.names(), Starters: h.settings.Starters,
 	})
 	return h, nil
 }
@@ -68,25 +76,38 @@ func invalid(what string, problems source.Problems) error {
 // problems returns all that is wrong with the settings and the workflows.
 func (h *home) problems() source.Problems {
 	h.settings.CheckWorkflows(func(name string) bool {
-		_, err := h.catalog.Get(name)
-		return !errors.Is(err, workflows.ErrUnknown)
+		return slices.ContainsFunc(append(h.projectNames(), ""), func(project string) bool {
+			_, err := h.catalog.In(project).Get(name)
+			return !errors.Is(err, workflows.ErrUnknown)
+		})
 	}, workflows.Names(h.catalog.List()))
 	return append(h.settings.Problems(), h.catalog.Problems()...)
+}
+
+func (h *home) projectNames() []string { return slices.Sorted(maps.Keys(h.settings.Host.Projects)) }
+
+// ownWorkflows lists those that a project has and the home has not.
+func (h *home) ownWorkflows(project string) []*workflows.Definition {
+	return slices.DeleteFunc(h.catalog.In(project).List(), func(definition *workflows.Definition) bool {
+		shared, _ := h.catalog.Get(definition.Name)
+		return shared == definition
+	})
 }
 
 // choose returns the workflow that a name or a file's path stands for. A file
 // becomes the home's only workflow.
 func (h *home) choose(nameOrPath string) (*workflows.Definition, error) {
-	definition, err := h.catalog.Get(nameOrPath)
+	catalog := h.catalog.In(h.settings.Host.DefaultProject)
+	definition, err := catalog.Get(nameOrPath)
 	switch {
 	case err == nil:
 		return definition, nil
 	case errors.Is(err, workflows.ErrBroken):
-		return nil, invalid("the workflow has errors", h.catalog.ProblemsOf(nameOrPath))
+		return nil, invalid("the workflow has errors", catalog.ProblemsOf(nameOrPath))
 	case filepath.Ext(nameOrPath) == "" && filepath.Base(nameOrPath) == nameOrPath:
-		return nil, usageError("%s", source.Unknown("workflow", nameOrPath, workflows.Names(h.catalog.List())))
+		return nil, usageError("%s", source.Unknown("workflow", nameOrPath, workflows.Names(catalog.List())))
 	}
-	definition, problems := workflows.LoadFile(nameOrPath, h.names(), h.catalog.Agents())
+	definition, problems := workflows.LoadFile(nameOrPath, h.names(), catalog.LibraryFor(nameOrPath))
 	if definition == nil {
 		return nil, invalid("the workflow cannot be used", problems)
 	}

@@ -21,6 +21,14 @@ func newListCommand(folder *string) *cobra.Command {
 			for _, definition := range h.catalog.List() {
 				fmt.Fprintf(table, "%s\t%s\n", definition.Name, definition.Summary())
 			}
+			for _, project := range h.projectNames() {
+				for i, definition := range h.ownWorkflows(project) {
+					if i == 0 {
+						fmt.Fprintf(table, "\nIn the project %s:\n", project)
+					}
+					fmt.Fprintf(table, "%s\t%s\n", definition.Name, definition.Summary())
+				}
+			}
 			if h.catalog.Problems().HasErrors() {
 				defer fmt.Fprintln(command.ErrOrStderr(), "Files with errors are left out; bobbin validate shows them.")
 			}

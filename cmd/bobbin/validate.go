@@ -88,7 +88,7 @@ func (h *home) validateFile(path string) source.Problems {
 	case h.isAgentFile(path):
 		problems = workflows.CheckAgent(workflows.AgentFile{Path: path, Text: string(content)}, h.names())
 	default:
-		_, problems = workflows.Load(path, content, h.names(), h.catalog.Agents())
+		_, problems = workflows.Load(path, content, h.names(), h.catalog.LibraryFor(path))
 	}
 	return problems
 }

@@ -1,0 +1,68 @@
+package workflows
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// projectFiles is the folder in a project that has its workflows/, commands/ and data/.
+const projectFiles = ".keelson"
+
+var errIrregular = errors.New("it is not a regular file")
+
+// ProjectFolder returns the folder of a project's own workflows.
+func ProjectFolder(project string) string { return filepath.Join(project, projectFiles, "workflows") }
+
+// shelves are the folders on disk that data/ and commands/ are looked for in, in order.
+type shelves []shelf
+
+// shelf is a folder within a root, which no link may lead out of.
+type shelf struct{ root, within string }
+
+// behind returns the shelves with a project's own in front of them.
+func (s shelves) behind(project string) shelves {
+	return append(shelves{{root: project, within: projectFiles}}, s...)
+}
+
+// Read implements engine.Files.
+func (s shelves) Read(path string) ([]byte, error) {
+	found, info, err := s.find(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errIrregular
+	}
+	file, err := os.OpenInRoot(found.root, filepath.Join(found.within, path))
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, maxFile+1))
+	if len(content) > maxFile {
+		return nil, errFileTooLarge
+	}
+	return content, withoutPath(err)
+}
+
+// find returns the first shelf that has something at a path.
+func (s shelves) find(path string) (shelf, fs.FileInfo, error) {
+	for _, candidate := range s {
+		if info, err := candidate.stat(path); !errors.Is(err, fs.ErrNotExist) {
+			return candidate, info, withoutPath(err)
+		}
+	}
+	return shelf{}, nil, fs.ErrNotExist
+}
+
+func (s shelf) stat(path string) (fs.FileInfo, error) {
+	root, err := os.OpenRoot(s.root)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.Stat(filepath.Join(s.within, path))
+}
