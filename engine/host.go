@@ -15,6 +15,8 @@ type Setup struct {
 
 // Workspace is where a run's nodes work.
 type Workspace struct {
+	// Project is the one that applies, which may be the default. It is empty for the home.
+	Project string `json:"project,omitempty"`
 	// Folder is the working folder, and Artifacts the run's scratch folder. Both are absolute.
 	Folder    string `json:"folder"`
 	Artifacts string `json:"artifacts"`

@@ -64,7 +64,7 @@ func (s *Server) dial(ctx context.Context) (*connection, error) {
 }
 
 func (s *Server) launch(ctx context.Context) (*connection, error) {
-	p := newProcess(s.patience, s.options)
+	p := newProgram(s.patience, s.options)
 	session, err := client.Connect(ctx, &sdk.CommandTransport{Command: p.command, TerminateDuration: exitWait}, nil)
 	if err != nil {
 		p.kill()

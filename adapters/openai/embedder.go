@@ -40,7 +40,7 @@ func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, erro
 }
 
 func (e *Embedder) embedBatch(ctx context.Context, texts []string) ([][]float32, error) {
-	x := e.model.begin(ctx)
+	x := e.model.begin(ctx, e.model.options.Timeout)
 	defer x.close()
 	x.allowance = batchSize * maxVectorText
 

@@ -1,7 +1,6 @@
 package openai
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"math"
@@ -30,8 +29,10 @@ type exchange struct {
 	sdk    *sdk.Client
 	ctx    context.Context
 	cancel context.CancelCauseFunc
-	// timer cancels the exchange when the server has been silent for too long.
-	timer *time.Timer
+	// timer cancels the exchange when the server has been silent for too long, which is
+	// at first its patience.
+	timer    *time.Timer
+	patience time.Duration
 	// allowance is how many more bytes may be read.
 	allowance int
 	sent      bool
@@ -39,13 +40,13 @@ type exchange struct {
 	body io.ReadCloser
 }
 
-func (m *Model) begin(ctx context.Context) *exchange {
-	x := &exchange{Model: m, allowance: maxRead}
+func (m *Model) begin(ctx context.Context, patience time.Duration) *exchange {
+	x := &exchange{Model: m, patience: patience, allowance: maxRead}
 	x.ctx, x.cancel = context.WithCancelCause(ctx)
-	x.timer = time.AfterFunc(m.options.Timeout, func() { x.cancel(timedOut("answer", m.options.Timeout)) })
+	x.timer = time.AfterFunc(patience, func() { x.cancel(timedOut("answer", patience)) })
 
 	config := sdk.DefaultConfig(m.options.APIKey)
-	config.BaseURL = cmp.Or(m.options.BaseURL, config.BaseURL)
+	config.BaseURL = m.options.BaseURL
 	config.HTTPClient = x
 	config.EmptyMessagesLimit = math.MaxUint // the timer and the allowance bound keep-alive lines
 	x.sdk = sdk.NewClientWithConfig(config)

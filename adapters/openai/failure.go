@@ -28,7 +28,12 @@ func providerFailure(message string) *engine.Failure {
 	return &engine.Failure{Kind: engine.FailProvider, Message: message}
 }
 
-func brokeOff() *engine.Failure { return providerFailure("the model's reply broke off") }
+// passingFailure is one that another attempt may not meet.
+func passingFailure(message string) *engine.Failure {
+	return &engine.Failure{Kind: engine.FailProvider, Message: message, Transient: true}
+}
+
+func brokeOff() *engine.Failure { return passingFailure("the model's reply broke off") }
 
 func tooLong() *engine.Failure {
 	return &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf("the model's reply is over %d KiB", engine.MaxOutput>>10)}
@@ -72,9 +77,9 @@ func (x *exchange) classify(err error) *engine.Failure {
 	case !x.sent:
 		return providerFailure("the model's address or the reply's schema is malformed")
 	case x.body == nil:
-		return providerFailure("the model's server could not be reached")
+		return passingFailure("the model's server could not be reached")
 	case reported:
-		return providerFailure("the model's server reported an error during the reply")
+		return passingFailure("the model's server reported an error during the reply")
 	case dropped || errors.Is(err, io.ErrUnexpectedEOF):
 		return brokeOff()
 	default:
@@ -109,7 +114,7 @@ func (e *statusError) failure() *engine.Failure {
 		cause = fmt.Sprintf("answered with HTTP %d", e.status)
 	}
 	failure := providerFailure("the model's server " + cause)
-	failure.RetryAfter = retryAfter(e.header)
+	failure.RetryAfter, failure.Transient = retryAfter(e.header), e.status >= http.StatusInternalServerError
 	if e.status == http.StatusTooManyRequests {
 		failure.Kind = engine.FailRateLimited
 	}

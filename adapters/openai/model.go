@@ -8,16 +8,19 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	sdk "github.com/sashabaranov/go-openai"
 
+	"github.com/bobbin/bobbin/bot/work"
 	"github.com/bobbin/bobbin/engine"
 )
 
 const (
 	defaultTimeout = 2 * time.Minute
-	// maxStreamTime bounds a whole stream, however steadily it arrives.
+	// maxStreamTime bounds a whole stream, however steadily it arrives, unless a call
+	// allows a silence of over half as long.
 	maxStreamTime = 10 * time.Minute
 	// usageWait bounds the wait for the token counts that follow a finished stream.
 	usageWait = 5 * time.Second
@@ -27,7 +30,7 @@ const (
 
 // Options say which model to call, and where.
 type Options struct {
-	// Model is the server's name for the model.
+	// Model is the server's name for the model, unless a call's Choice names another.
 	Model string
 	// BaseURL is the address that /chat/completions and /embeddings are under. Empty means OpenAI's.
 	BaseURL string
@@ -36,6 +39,9 @@ type Options struct {
 	// Timeout bounds a call that does not stream, and a stream's wait for each
 	// chunk. Zero means two minutes.
 	Timeout time.Duration
+	// Price applies to every model of the server that has none in Prices.
+	Price  work.Price
+	Prices map[string]work.Price
 }
 
 // Model is one chat model. It is safe for concurrent use.
@@ -47,6 +53,7 @@ type Model struct {
 // New returns a model. It does not contact the server.
 func New(options Options) *Model {
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
+	options.BaseURL = strings.TrimRight(cmp.Or(options.BaseURL, sdk.DefaultConfig("").BaseURL), "/")
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = idleConnections
 	return &Model{options: options, client: &http.Client{Transport: transport}}
@@ -56,11 +63,16 @@ func New(options Options) *Model {
 // which may be nil. If ctx ends, the error is ctx's. Any other error wraps an
 // *engine.Failure, and never holds the API key.
 func (m *Model) Complete(ctx context.Context, call engine.ModelCall, onText func(piece string)) (engine.Completion, error) {
+	if !call.Stream {
+		onText = nil
+	}
+	// Only a stream shows whether a model is silent.
+	call.Stream = call.Stream || call.IdleTimeout > 0
 	request := m.request(call)
 	if call.Decide && sdk.NewReasoningValidator().Validate(request) != nil {
 		return engine.Completion{}, nil // a reasoning model tells no odds
 	}
-	x := m.begin(ctx)
+	x := m.begin(ctx, cmp.Or(call.IdleTimeout, m.options.Timeout))
 	defer x.close()
 
 	r := reply{decides: call.Decide}
@@ -77,7 +89,22 @@ func (m *Model) Complete(ctx context.Context, call engine.ModelCall, onText func
 		return engine.Completion{}, x.explain(err)
 	}
 	x.drain()
-	return r.completion()
+	completion, err := r.completion()
+	if err != nil {
+		return engine.Completion{}, err
+	}
+	completion.Usage.Cost = m.price(request.Model).Of(completion.Usage)
+	if call.Choice != nil {
+		completion.Model = cmp.Or(r.model, request.Model)
+	}
+	return completion, nil
+}
+
+func (m *Model) price(model string) work.Price {
+	if price, listed := m.options.Prices[model]; listed {
+		return price
+	}
+	return m.options.Price
 }
 
 func (x *exchange) fetch(request sdk.ChatCompletionRequest, r *reply) error {
@@ -89,7 +116,7 @@ func (x *exchange) fetch(request sdk.ChatCompletionRequest, r *reply) error {
 		return errors.New("the response has no choices")
 	}
 	choice := response.Choices[0]
-	r.usage, r.odds = response.Usage, odds(choice.LogProbs)
+	r.model, r.usage, r.odds = response.Model, response.Usage, odds(choice.LogProbs)
 	for i := range choice.Message.ToolCalls {
 		choice.Message.ToolCalls[i].Index = &i // each is whole, whatever index it bears
 	}
@@ -97,7 +124,8 @@ func (x *exchange) fetch(request sdk.ChatCompletionRequest, r *reply) error {
 }
 
 func (x *exchange) stream(request sdk.ChatCompletionRequest, r *reply, onText func(string)) error {
-	defer time.AfterFunc(maxStreamTime, func() { x.cancel(timedOut("finish", maxStreamTime)) }).Stop()
+	limit := max(maxStreamTime, 2*x.patience)
+	defer time.AfterFunc(limit, func() { x.cancel(timedOut("finish", limit)) }).Stop()
 	stream, err := x.sdk.CreateChatCompletionStream(x.ctx, request)
 	if err != nil {
 		return err
@@ -114,6 +142,7 @@ func (x *exchange) stream(request sdk.ChatCompletionRequest, r *reply, onText fu
 		}
 
 		x.timer.Stop() // the time that onText takes is not the server's
+		r.model = cmp.Or(chunk.Model, r.model)
 		if chunk.Usage != nil {
 			r.usage = *chunk.Usage
 		}
@@ -126,9 +155,9 @@ func (x *exchange) stream(request sdk.ChatCompletionRequest, r *reply, onText fu
 			}
 		}
 		if r.finished() {
-			x.await(min(x.options.Timeout, usageWait))
+			x.await(min(x.patience, usageWait))
 		} else {
-			x.await(x.options.Timeout)
+			x.await(x.patience)
 		}
 	}
 }

@@ -14,6 +14,8 @@ import (
 type reply struct {
 	// decides is set when only one token was asked for.
 	decides bool
+	// model is the one that the server says has answered.
+	model   string
 	text    strings.Builder
 	calls   calls
 	odds    map[string]float64

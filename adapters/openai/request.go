@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"regexp"
+	"slices"
+	"strings"
 
 	sdk "github.com/sashabaranov/go-openai"
 
@@ -23,6 +25,16 @@ var (
 
 func (m *Model) request(call engine.ModelCall) sdk.ChatCompletionRequest {
 	request := sdk.ChatCompletionRequest{Model: m.options.Model}
+	if call.Choice != nil {
+		request.Model, request.ReasoningEffort = cmp.Or(call.Choice.Model, request.Model), call.Choice.Effort
+	}
+	if call.JSON && len(call.Schema) == 0 {
+		request.ResponseFormat = &sdk.ChatCompletionResponseFormat{Type: sdk.ChatCompletionResponseFormatTypeJSONObject}
+		// The API refuses this format unless a message asks for it too.
+		if !slices.ContainsFunc(call.Messages, mentionsJSON) {
+			request.Messages = append(request.Messages, requestMessage(engine.Message{Role: engine.RoleSystem, Text: "Reply with one JSON object."}))
+		}
+	}
 	for _, message := range call.Messages {
 		request.Messages = append(request.Messages, requestMessage(message))
 	}
@@ -48,6 +60,10 @@ func (m *Model) request(call engine.ModelCall) sdk.ChatCompletionRequest {
 		}
 	}
 	return request
+}
+
+func mentionsJSON(message engine.Message) bool {
+	return strings.Contains(strings.ToLower(message.Text), "json")
 }
 
 func requestMessage(message engine.Message) sdk.ChatCompletionMessage {

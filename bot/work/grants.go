@@ -20,31 +20,30 @@ const (
 var unfitForName = regexp.MustCompile(`[^\w-]`)
 
 // offerGranted turns a call's grants into tools, after those that it has. It returns
-// what each added name stands for.
-func (s Services) offerGranted(ctx context.Context, call *engine.ModelCall) (map[string]engine.Grant, error) {
-	targets, offered := map[string]engine.Grant{}, map[engine.Grant]bool{}
-	call.Tools = slices.Clip(call.Tools)
+// what each added name stands for, and the same in order.
+func (s Services) offerGranted(ctx context.Context, call *engine.ModelCall) (targets map[string]engine.Grant, offered []engine.Grant, _ error) {
+	targets = map[string]engine.Grant{}
 	for _, grant := range call.Grants {
 		tools, err := s.granted(ctx, grant)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for _, tool := range tools {
 			target := engine.Grant{Integration: grant.Integration, Tool: tool.Name}
-			if offered[target] {
+			if slices.Contains(offered, target) {
 				continue
 			}
 			if len(call.Tools) >= maxTools {
-				return nil, &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf(
+				return nil, nil, &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf(
 					"a model can be offered at most %d tools; name only those of %q that are needed", maxTools, grant.Integration)}
 			}
 			tool.Name = freeName(target, call.Tools)
 			call.Tools = append(call.Tools, tool)
-			targets[tool.Name], offered[target] = target, true
+			targets[tool.Name], offered = target, append(offered, target)
 		}
 	}
 	call.Grants = nil
-	return targets, nil
+	return targets, offered, nil
 }
 
 // granted lists the tools that a grant names.

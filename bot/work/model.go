@@ -11,7 +11,8 @@ import (
 // Model is one configured chat model.
 type Model interface {
 	// Complete makes one attempt at a call. If the call streams, each new piece
-	// of text is passed to onText, from the calling goroutine.
+	// of text is passed to onText, from the calling goroutine. A Choice has
+	// been resolved: its Model, if set, is an id on the same server, to use instead.
 	//
 	// An error wraps an *engine.Failure, which is what people see; the rest of
 	// its text is for the log, and holds no secret.
@@ -19,30 +20,52 @@ type Model interface {
 }
 
 func (s Services) complete(ctx context.Context, job Job) (_ *engine.Completion, warnings []string, _ error) {
-	call, onText := *job.Task.Model, job.OnText
-	model := s.Models[call.Alias]
-	if model == nil {
-		return nil, nil, missingModel(call.Alias)
+	call := *job.Task.Model
+	if call.Choice == nil {
+		completion, err := s.ask(ctx, s.model(call.Alias), call, job)
+		return completion, nil, err
 	}
-	targets, err := s.offerGranted(ctx, &call)
+	chosen, err := s.resolve(*call.Choice)
 	if err != nil {
 		return nil, nil, err
 	}
-	completion, err := model.Complete(ctx, call, onText)
-	if err != nil {
-		return nil, nil, err
+	if chosen.Provider == StubProvider {
+		call.Grants = nil
 	}
+	call.Choice = &chosen.ModelChoice
+	completion, err := s.ask(ctx, chosen.server, call, job)
+	if err == nil {
+		completion.Provider = chosen.Provider
+	}
+	return completion, chosen.warnings, err
+}
+
+// ask makes a call, with the tools that it names.
+func (s Services) ask(ctx context.Context, model Model, call engine.ModelCall, job Job) (*engine.Completion, error) {
+	call.Tools = slices.Concat(call.Tools, s.hostTools(job.Workspace, call.HostTools))
+	targets, offered, err := s.offerGranted(ctx, &call)
+	if err != nil {
+		return nil, err
+	}
+	completion, err := model.Complete(ctx, call, job.OnText)
+	if err != nil {
+		return nil, err
+	}
+	completion.Offered = offered
 	completion.Calls = slices.Clone(completion.Calls)
 	for i := range completion.Calls {
 		completion.Calls[i].Target = targets[completion.Calls[i].Name]
 	}
-	return &completion, nil, nil
+	return &completion, nil
 }
 
-func missingModel(alias string) *engine.Failure {
-	message := fmt.Sprintf("the model %q is not configured; add it under models in bobbin.yaml", alias)
-	if alias == engine.DefaultModel {
-		message = "no model is configured; set BOBBIN_MODEL with OPENAI_API_KEY or OPENAI_BASE_URL, or add models.utility to bobbin.yaml"
+func (s Services) model(alias string) Model {
+	switch model := s.Models[alias]; {
+	case model != nil:
+		return model
+	case alias == engine.DefaultModel:
+		return Unusable("no model is configured; set BOBBIN_MODEL with OPENAI_API_KEY or OPENAI_BASE_URL, or add models.utility to bobbin.yaml")
+	default:
+		return Unusable(fmt.Sprintf("the model %q is not configured; add it under models in bobbin.yaml", alias))
 	}
-	return &engine.Failure{Kind: engine.FailNoModel, Message: message}
 }

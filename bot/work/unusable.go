@@ -15,6 +15,11 @@ func (u Unusable) Complete(context.Context, engine.ModelCall, func(string)) (eng
 	return engine.Completion{}, &engine.Failure{Kind: engine.FailNoModel, Message: string(u)}
 }
 
+// Catalog always fails, as Complete does.
+func (u Unusable) Catalog(context.Context) (Catalog, error) {
+	return nil, &engine.Failure{Kind: engine.FailNoModel, Message: string(u)}
+}
+
 // Embed always fails, as Complete does.
 func (u Unusable) Embed(context.Context, []string) ([][]float32, error) {
 	return nil, &engine.Failure{Kind: engine.FailNoModel, Message: string(u)}

@@ -95,6 +95,9 @@ func TestOnlyGrantedToolsAreOfferedAndTargeted(t *testing.T) {
 		{Name: "desk_open", Target: engine.Grant{Integration: "desk", Tool: "open"}},
 		{Name: "desk_wipe"},
 	}}}
+	for _, call := range want.Completion.Calls[1:7] {
+		want.Completion.Offered = append(want.Completion.Offered, call.Target)
+	}
 	if diff := cmp.Diff(want, do(t, services, engine.Task{Model: call})); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}

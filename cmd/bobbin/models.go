@@ -57,8 +57,12 @@ func embedder(s *settings.Settings) (collections.Embedder, string) {
 
 // modelOptions fills an entry in from the environment, or says what it lacks. An
 // entry with an address of its own is sent only the key that it names.
-func modelOptions(alias string, entry settings.Model) (options openai.Options, lack work.Unusable) {
-	options = openai.Options{Model: entry.Name, BaseURL: entry.BaseURL, Timeout: entry.Timeout}
+func modelOptions(alias string, entry settings.Model) (openai.Options, work.Unusable) {
+	return serverOptions(fmt.Sprintf("the model %q", alias), entry)
+}
+
+func serverOptions(label string, entry settings.Model) (options openai.Options, lack work.Unusable) {
+	options = openai.Options{Model: entry.Name, BaseURL: entry.BaseURL, Timeout: entry.Timeout, Price: entry.Price}
 	variable := entry.KeyVariable
 	if entry.BaseURL == "" {
 		options.BaseURL, variable = os.Getenv(baseURLVariable), cmp.Or(variable, keyVariable)
@@ -66,7 +70,7 @@ func modelOptions(alias string, entry settings.Model) (options openai.Options, l
 	options.APIKey = os.Getenv(variable)
 	switch {
 	case options.APIKey == "" && (entry.KeyVariable != "" || options.BaseURL == ""):
-		lack = work.Unusable(fmt.Sprintf("the model %q has no API key; set %s", alias, variable))
+		lack = work.Unusable(fmt.Sprintf("%s has no API key; set %s", label, variable))
 	case options.BaseURL != "" && !settings.IsWebAddress(options.BaseURL):
 		lack = baseURLVariable + " must be an address such as http://127.0.0.1:11434/v1"
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bobbin/bobbin/bot/work"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/source"
 )
@@ -17,6 +18,7 @@ type Model struct {
 	// KeyVariable names the environment variable that holds the API key.
 	KeyVariable string
 	Timeout     time.Duration
+	Price       work.Price
 }
 
 // ModelKind says what a model is for.
@@ -63,21 +65,29 @@ func loadModels(node source.Node) map[string]Model {
 func loadModel(node source.Node) Model {
 	fields := node.Called("the model "+node.Label()).Fields("kind", "model", "base_url", "api_key_env", "timeout", "price")
 	kind := ModelKind(fields.Get("kind").OneOf("kind of model", string(Chat), string(Decision), string(Embedding)))
+	model := loadServer(fields)
+	model.Kind, model.Name = cmp.Or(kind, impliedKinds[node.Name()], Chat), fields.Require("model").Word()
+	if node.Name() == engine.DefaultModel && model.Kind != Chat {
+		fields.Get("kind").Errorf("%q must be a chat model, since steps write with it; give this one another alias", engine.DefaultModel)
+	}
+	return model
+}
+
+// loadServer reads the fields that a model and a provider share.
+func loadServer(fields source.Fields) Model {
 	model := Model{
-		Kind:        cmp.Or(kind, impliedKinds[node.Name()], Chat),
-		Name:        fields.Require("model").Word(),
 		BaseURL:     fields.Get("base_url").Word(),
 		KeyVariable: variable(fields.Get("api_key_env"), "key"),
 		Timeout:     fields.Get("timeout").Duration(time.Second, 10*time.Minute, 0),
-	}
-	if node.Name() == engine.DefaultModel && model.Kind != Chat {
-		fields.Get("kind").Errorf("%q must be a chat model, since steps write with it; give this one another alias", engine.DefaultModel)
+		Price:       loadPrice(fields.Get("price")),
 	}
 	if model.BaseURL != "" && !IsWebAddress(model.BaseURL) {
 		fields.Get("base_url").Errorf(`"base_url" must be an address such as http://127.0.0.1:11434/v1`)
 	}
-	price := fields.Get("price").Fields("input", "output")
-	price.Get("input").Float(0, 1e6, 0)
-	price.Get("output").Float(0, 1e6, 0)
 	return model
+}
+
+func loadPrice(node source.Node) work.Price {
+	price := node.Fields("input", "output")
+	return work.Price{Input: price.Get("input").Float(0, 1e6, 0), Output: price.Get("output").Float(0, 1e6, 0)}
 }

@@ -1,0 +1,91 @@
+package shell
+
+import (
+	"crypto/rand"
+	"fmt"
+	"os"
+	"path"
+	"sync"
+	"time"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+// maxLedgers is how many runs' stamps are remembered. Forgetting costs only a rewrite.
+const maxLedgers = 256
+
+// ledger is what this process has written to one artifacts folder.
+type ledger struct {
+	mu sync.Mutex
+	// stamps are by path.
+	stamps map[string]string
+}
+
+func (h *Host) ledger(folder string) *ledger {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.ledgers[folder] == nil {
+		for other := range h.ledgers {
+			if len(h.ledgers) < maxLedgers {
+				break
+			}
+			delete(h.ledgers, other)
+		}
+		h.ledgers[folder] = &ledger{stamps: map[string]string{}}
+	}
+	return h.ledgers[folder]
+}
+
+// Save writes the artifacts whose stamps are new. It makes their folder if this machine
+// lacks it, and otherwise marks it as in use.
+func (h *Host) Save(workspace engine.Workspace, artifacts []engine.Artifact) error {
+	written := h.ledger(workspace.Artifacts)
+	written.mu.Lock()
+	defer written.mu.Unlock()
+	if touch(workspace.Artifacts) != nil {
+		clear(written.stamps)
+		if err := os.MkdirAll(workspace.Artifacts, privateFolder); err != nil {
+			return fmt.Errorf("%w: %w", invalid("the artifacts folder could not be made; check that BOBBIN_DATA can be written"), err)
+		}
+	}
+	root, err := os.OpenRoot(workspace.Artifacts)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, artifact := range artifacts {
+		if artifact.Stamp != "" && written.stamps[artifact.Path] == artifact.Stamp {
+			continue
+		}
+		if err := writeArtifact(root, artifact); err != nil {
+			return fmt.Errorf("%w: %w", invalid("the artifact %q could not be written", artifact.Path), err)
+		}
+		written.stamps[artifact.Path] = artifact.Stamp
+	}
+	return nil
+}
+
+func writeArtifact(root *os.Root, artifact engine.Artifact) error {
+	if err := root.MkdirAll(path.Dir(artifact.Path), privateFolder); err != nil {
+		return err
+	}
+	return replaceFile(root, artifact.Path, artifact.Text, privateFile)
+}
+
+// replaceFile writes a file so that a reader sees the old text or the new, never a part.
+func replaceFile(root *os.Root, name, text string, mode os.FileMode) error {
+	draft := path.Join(path.Dir(name), ".bobbin-"+rand.Text())
+	err := root.WriteFile(draft, []byte(text), mode)
+	if err == nil {
+		err = root.Rename(draft, name)
+	}
+	if err != nil {
+		_ = root.Remove(draft) // it may never have been made
+	}
+	return err
+}
+
+func touch(path string) error {
+	now := time.Now()
+	return os.Chtimes(path, now, now)
+}

@@ -1,0 +1,75 @@
+// Package shell is the machine that nodes run on: their folders, their programs and the
+// tools that a model may use there.
+package shell
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+// Options say where nodes work and what they are given. Every path is absolute.
+type Options struct {
+	// Home holds scripts/, and is the working folder where there is no project.
+	Home string
+	// Data is the bot's own folder, where artifacts and worktrees are made.
+	Data     string
+	Projects map[string]Project
+	// DefaultProject applies to a Setup that names none.
+	DefaultProject string
+	// Everywhere is allowed in every working folder.
+	Everywhere Allowance
+	// NoReviewers is as in engine.Workspace.
+	NoReviewers bool
+}
+
+// Project is a named working folder.
+type Project struct {
+	Path string
+	Allowance
+}
+
+// Allowance is what nodes get beyond the defaults.
+type Allowance struct {
+	// Tools may name Write, Edit and Bash.
+	Tools []string
+	// Variables name those of the bot's environment that programs are given.
+	Variables []string
+}
+
+// Host carries out tasks on this machine. It is safe for concurrent use, and several
+// processes may share its folders. Its errors wrap an *engine.Failure where the cause
+// is one to show.
+type Host struct {
+	options Options
+	// worktrees is held while one is made.
+	worktrees sync.Mutex
+
+	mu sync.Mutex
+	// ledgers are by artifacts folder.
+	ledgers map[string]*ledger
+	swept   time.Time
+}
+
+// New returns a host. It touches no file.
+func New(options Options) *Host { return &Host{options: options, ledgers: map[string]*ledger{}} }
+
+// The folders in Options.Data.
+const (
+	artifactsFolder = "artifacts"
+	worktreesFolder = "worktrees"
+	// sourcesFolder holds the source of each program while it runs.
+	sourcesFolder = "sources"
+)
+
+// The modes of what only the bot's user may read.
+const (
+	privateFolder = 0o700
+	privateFile   = 0o600
+)
+
+func invalid(format string, args ...any) *engine.Failure {
+	return &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf(format, args...)}
+}

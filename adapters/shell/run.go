@@ -1,0 +1,119 @@
+package shell
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+const defaultTimeout = 5 * time.Minute
+
+// extensions lists those of each runtime's files, the usual one first.
+var extensions = map[string][]string{"bash": {".sh"}, "bun": {".ts", ".js"}, "uv": {".py"}}
+
+// Run runs a program in a workspace, with more NAME=value entries in its environment. It
+// returns when all that the program started has been killed.
+func (h *Host) Run(ctx context.Context, workspace engine.Workspace, shell engine.Shell, env []string) (engine.Exit, error) {
+	if extensions[shell.Runtime] == nil {
+		return engine.Exit{}, invalid("%q is not a runtime; use bash, bun or uv", shell.Runtime)
+	}
+	if !isFolder(workspace.Folder) {
+		return engine.Exit{}, missingFolder(workspace)
+	}
+	p := program{name: shell.Runtime, folder: workspace.Folder, env: h.environment(workspace.Project), timeout: cmp.Or(shell.Timeout, defaultTimeout)}
+	for _, entry := range env {
+		p.env = append(p.env, strings.ReplaceAll(entry, "\x00", "")) // no environment can hold one
+	}
+	if shell.Source == "" && shell.Script != "" {
+		path, err := h.findScript(shell)
+		if err != nil {
+			return engine.Exit{}, err
+		}
+		p.args = arguments(shell, path)
+		return p.run(ctx)
+	}
+
+	file, err := h.writeSource(shell)
+	if err != nil {
+		return engine.Exit{}, fmt.Errorf("%w: %w", invalid("the program could not be saved; check that BOBBIN_DATA can be written"), err)
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+	p.args = arguments(shell, file.Name())
+	// Inline source imports from the working folder, and not from where it was saved.
+	switch shell.Runtime {
+	case "bun":
+		p.args, p.input = arguments(shell, "-"), file
+	case "uv":
+		p.env = slices.Insert(p.env, 0, "PYTHONPATH="+workspace.Folder)
+	}
+	return p.run(ctx)
+}
+
+func missingFolder(workspace engine.Workspace) error {
+	return invalid("the working folder %s is not on this machine; replicas need it on a shared volume", workspace.Folder)
+}
+
+// arguments make a runtime run a file.
+func arguments(shell engine.Shell, path string) []string {
+	switch shell.Runtime {
+	case "bun":
+		if len(shell.Deps) > 0 {
+			return []string{"--no-env-file", "--install=fallback", "run", path}
+		}
+		return []string{"--no-env-file", "run", path}
+	case "uv":
+		args := []string{"run", "--quiet", "--no-project", "--no-env-file"}
+		for _, dep := range shell.Deps {
+			args = append(args, "--with="+dep)
+		}
+		return append(args, path)
+	default:
+		return []string{path}
+	}
+}
+
+// writeSource returns a new file with the source, open at its start.
+func (h *Host) writeSource(shell engine.Shell) (*os.File, error) {
+	folder := filepath.Join(h.options.Data, sourcesFolder)
+	if err := os.MkdirAll(folder, privateFolder); err != nil {
+		return nil, err
+	}
+	file, err := os.CreateTemp(folder, "node-*"+extensions[shell.Runtime][0])
+	if err != nil {
+		return nil, err
+	}
+	if _, err := file.WriteAt([]byte(shell.Source), 0); err != nil {
+		return nil, errors.Join(err, file.Close(), os.Remove(file.Name()))
+	}
+	return file, nil
+}
+
+// findScript returns the path of a file in scripts/, whose extension may be left out.
+func (h *Host) findScript(shell engine.Shell) (string, error) {
+	names := []string{shell.Script}
+	if !slices.Contains(extensions[shell.Runtime], filepath.Ext(shell.Script)) {
+		names = nil
+		for _, extension := range extensions[shell.Runtime] {
+			names = append(names, shell.Script+extension)
+		}
+	}
+	folder := filepath.Join(h.options.Home, "scripts")
+	if root, err := os.OpenRoot(folder); err == nil {
+		defer root.Close()
+		for _, name := range names {
+			if info, err := root.Stat(name); err == nil && info.Mode().IsRegular() {
+				return filepath.Join(folder, name), nil
+			}
+		}
+	}
+	return "", invalid("the script %q was not found: there is no %s inside the home's scripts/", shell.Script, strings.Join(names, " or "))
+}

@@ -1,0 +1,94 @@
+package shell
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+// Setup finds or makes a run's folders, which are the same each time.
+func (h *Host) Setup(ctx context.Context, run string, setup engine.Setup) (engine.Workspace, error) {
+	name := cmp.Or(setup.Project, h.options.DefaultProject)
+	project, known := h.options.Projects[name]
+	if name == "" {
+		project.Path = h.options.Home
+	} else if !known {
+		return engine.Workspace{}, invalid("%s", source.Unknown("project", name, slices.Sorted(maps.Keys(h.options.Projects))))
+	}
+	if !isFolder(project.Path) {
+		return engine.Workspace{}, invalid("the working folder %s does not exist; check the project's path in bobbin.yaml", project.Path)
+	}
+	workspace := engine.Workspace{
+		Project: name, Folder: project.Path, Artifacts: filepath.Join(h.options.Data, artifactsFolder, folderName(run)),
+		Tools: h.tools(project), NoReviewers: h.options.NoReviewers,
+	}
+	if err := h.Save(workspace, nil); err != nil {
+		return engine.Workspace{}, err
+	}
+	h.hideFromGit()
+	h.sweep(ctx)
+	if setup.Branch == "" && !setup.NeedsRepository {
+		return workspace, nil
+	}
+	checkout := repository{folder: project.Path, env: h.environment(name)}
+	within, err := checkout.prefix(ctx)
+	if err == nil && setup.Branch != "" {
+		worktree := filepath.Join(h.options.Data, worktreesFolder, folderName(run))
+		workspace.Folder = filepath.Join(worktree, within)
+		err = h.isolate(ctx, checkout, worktree, setup.Branch)
+		if err == nil && !isFolder(workspace.Folder) {
+			err = invalid("the worktree has no folder %s, since nothing in it is committed", within)
+		}
+	}
+	return workspace, err
+}
+
+// tools lists those that are switched on in a project.
+func (h *Host) tools(project Project) []string {
+	tools := []string{engine.ReadTool, engine.GlobTool, engine.GrepTool}
+	for _, tool := range []string{engine.WriteTool, engine.EditTool, engine.BashTool} {
+		if slices.Contains(project.Tools, tool) || slices.Contains(h.options.Everywhere.Tools, tool) {
+			tools = append(tools, tool)
+		}
+	}
+	return tools
+}
+
+// hideFromGit keeps a node's `git add -A` from taking in the bot's data.
+func (h *Host) hideFromGit() {
+	if _, holdsHome := inside(h.options.Data, h.options.Home); holdsHome {
+		return
+	}
+	if file, err := os.OpenFile(filepath.Join(h.options.Data, ".gitignore"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateFile); err == nil {
+		fmt.Fprintln(file, "*")
+		file.Close()
+	}
+}
+
+var unfitForFolder = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+
+// folderName is a run's own on any file system, even one that ignores letter case.
+func folderName(run string) string {
+	sum := sha256.Sum256([]byte(run))
+	return fmt.Sprintf("%.100s-%x", unfitForFolder.ReplaceAllString(run, "-"), sum[:4])
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// inside returns a path relative to a folder, and whether it is that folder or lies in it.
+func inside(folder, path string) (string, bool) {
+	relative, err := filepath.Rel(folder, path)
+	return relative, err == nil && filepath.IsLocal(relative)
+}
