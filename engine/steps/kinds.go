@@ -15,14 +15,20 @@ var kinds = map[string]kind{
 	"approval":  approvalKind,
 	"ask":       askKind,
 	"classify":  classifyKind,
+	"code":      codeKind,
 	"condition": conditionKind,
+	"documents": documentsKind,
+	"email":     emailKind,
 	"for_each":  forEachKind,
+	"http":      httpKind,
+	"ingest":    ingestKind,
 	"loop":      loopKind,
 	"llm":       llmKind,
 	"reply":     replyKind,
 	"retrieve":  retrieveKind,
 	"router":    routerKind,
 	"set":       setKind,
+	"tool":      toolKind,
 }
 
 var commonFields = []string{"kind", "title", "retry", "on_error"}

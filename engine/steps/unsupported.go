@@ -11,7 +11,7 @@ import (
 // rather than taken for a slip. A kind lists its own keys.
 var (
 	unsupportedKinds = []string{
-		"code", "documents", "email", "handoff", "http", "ingest", "tool",
+		"handoff",
 	}
 	unsupportedAskTypes     = []string{"file", "number"}
 	unsupportedApproverKeys = []string{"pick"}

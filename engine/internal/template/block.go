@@ -15,18 +15,23 @@ func (b body) render(r *run) {
 
 // sole returns the expression of a body that is one {{ }} and space, or nil.
 func (b body) sole() expression {
-	var sole expression
+	printed, _ := b.only().(output)
+	return printed.expression
+}
+
+// only returns the part of a body that has nothing else but space, or nil.
+func (b body) only() part {
+	var only part
 	for _, part := range b {
 		if text, ok := part.(verbatim); ok && isBlank(string(text)) {
 			continue
 		}
-		printed, ok := part.(output)
-		if !ok || sole != nil {
+		if only != nil {
 			return nil
 		}
-		sole = printed.expression
+		only = part
 	}
-	return sole
+	return only
 }
 
 type verbatim string
@@ -46,13 +51,15 @@ type branch struct {
 	body      body
 }
 
-func (b branches) render(r *run) {
+func (b branches) render(r *run) { b.chosen(r).render(r) }
+
+func (b branches) chosen(r *run) body {
 	for _, branch := range b {
 		if truthy(branch.condition.eval(r)) {
-			branch.body.render(r)
-			return
+			return branch.body
 		}
 	}
+	return nil
 }
 
 var forbiddenTags = map[string]string{

@@ -65,20 +65,20 @@ func (r *run) text(v any) string {
 }
 
 func (r *run) write(v any) {
-	checkResult(r.out.Len() + value.Size(orNil(v), maxResult))
+	checkResult(r.out.Len() + value.Size(orNil(v), maxResult), maxResult)
 	text := r.text(v)
-	checkResult(r.out.Len() + len(text))
+	checkResult(r.out.Len() + len(text), maxResult)
 	r.out.WriteString(text)
 }
 
 // result makes v fit to leave the package.
-func result(v any) any {
-	checkResult(value.Size(v, maxResult))
+func result(v any, limit int) any {
+	checkResult(value.Size(v, limit), limit)
 	return withoutUndefined(v)
 }
 
-func checkResult(size int) {
-	if size > maxResult {
-		fail("the template's result is larger than %d KB", maxResult>>10)
+func checkResult(size, limit int) {
+	if size > limit {
+		fail("the template's result is larger than %d KB", limit>>10)
 	}
 }

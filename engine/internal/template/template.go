@@ -81,11 +81,14 @@ func (t *Template) References() []Reference {
 
 // Value evaluates the template. One that IsExpression keeps its value's type,
 // with nil for whatever is undefined; any other gives its Text.
-func (t *Template) Value(scope Scope) (_ any, err error) {
+func (t *Template) Value(scope Scope) (any, error) { return t.ValueUpTo(scope, maxResult) }
+
+// ValueUpTo is Value with another limit, in bytes, on the value of an expression.
+func (t *Template) ValueUpTo(scope Scope, limit int) (_ any, err error) {
 	defer catch[failure](&err)
 	r := newRun(scope)
 	if sole := t.body.sole(); sole != nil {
-		return result(sole.eval(r)), nil
+		return result(sole.eval(r), limit), nil
 	}
 	t.body.render(r)
 	return r.out.String(), nil

@@ -133,6 +133,9 @@ func Size(v any, limit int) int {
 	return size
 }
 
+// JSON writes a value with no space between its parts.
+func JSON(v any) string { return string(appendJSON(nil, v, compact)) }
+
 // MarshalJSON writes the entries in order.
 func (o *Object) MarshalJSON() ([]byte, error) {
 	return appendJSON(nil, o, compact), nil

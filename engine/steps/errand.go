@@ -1,0 +1,76 @@
+package steps
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/value"
+)
+
+// errand is an action that has one task done in the outside world.
+type errand interface {
+	outputs() []string
+	// prepare works out the task, and what the step's record may show of it. With no
+	// task there is nothing to do, and finish gets an empty outcome.
+	prepare(r *renderer) (task *engine.Task, input *value.Object)
+	// finish turns the result of a task that was carried out into the step's output.
+	finish(v visit, outcome engine.Outcome) (*value.Object, error)
+}
+
+// runner is the action of an errand.
+type runner struct{ errand }
+
+var (
+	_ resumer   = runner{}
+	_ recoverer = runner{}
+)
+
+func (e runner) start(v visit) (*value.Object, error) {
+	r := renderer{visit: v}
+	task, input := e.prepare(&r)
+	if r.err != nil {
+		return nil, r.err
+	}
+	v.record().Input = input.AsStored()
+	if task == nil {
+		return e.finish(v, engine.Outcome{})
+	}
+	v.Do(v.step.name, *task)
+	return nil, nil
+}
+
+func (runner) recovers(visit, *engine.Failure) bool { return true }
+
+func (e runner) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
+	if outcome.Failure != nil {
+		return nil, v.taskFailure(outcome.Task, *outcome.Failure)
+	}
+	return e.finish(v, outcome)
+}
+
+// taskFailure keeps a server's Retry-After from repeating a task that may have changed
+// something, unless the author has asked for retries. It also names an interruption.
+func (v visit) taskFailure(task *engine.Task, failure engine.Failure) *engine.Failure {
+	if v.step.retry == nil && !task.Repeatable() {
+		failure.RetryAfter = 0
+	}
+	if word := string(engine.FailInterrupted); failure.Kind == engine.FailInterrupted && !strings.Contains(failure.Message, word) {
+		failure.Message = word + ": " + failure.Message
+	}
+	return &failure
+}
+
+// setCut adds as much of a text to an output as that has room for, and warns of a loss.
+func (v visit) setCut(output *value.Object, name, text string) *value.Object {
+	if room := max(roomIn(output), 0); len(text) > room {
+		text = strings.ToValidUTF8(text[:room], "")
+		v.Warn(fmt.Sprintf("step %q: %q was cut to fit the limit of %d KB on its output", v.step.name, name, engine.MaxOutput>>10))
+	}
+	return output.Set(name, text)
+}
+
+// roomIn is how many more bytes an output may take.
+func roomIn(output *value.Object) int {
+	return engine.MaxOutput - value.Size(output, engine.MaxOutput)
+}

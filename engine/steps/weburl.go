@@ -1,0 +1,116 @@
+package steps
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine/internal/template"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+const maxURL = 16 << 10
+
+// The errors quote nothing, since an address may hold a secret.
+var (
+	errNotURL      = errors.New("a URL must start with http:// or https:// and a valid host")
+	errValueInHost = errors.New(`a value inside a URL must come after the host and its "/"; to choose the host, make the whole field one {{ }}`)
+	errDotSegment  = errors.New(`a value inside a URL's path must not be "." or ".."`)
+)
+
+var (
+	pastHost = regexp.MustCompile(`^\s*(?i:https?)://[^/?#]+[/?#]`)
+	// urlOddity matches an escape, or else a character that cannot stand in a URL.
+	urlOddity = regexp.MustCompile(`%[[:xdigit:]]{2}|[^\w.~:/?#\[\]@!$&'()*+,;=-]`)
+)
+
+// webURL is a template for an address. A value that it embeds is percent-encoded, and
+// can be no more than a part of the path or of the query.
+type webURL struct{ text }
+
+func (l *loader) webURL(node source.Node) webURL {
+	u := webURL{l.text(node)}
+	if !u.present() {
+		return u
+	}
+	written, err := joinURL(u.template.Opening())
+	if _, known := u.constant(); known {
+		_, err = readURL(written)
+	}
+	if err != nil && !errors.Is(err, errDotSegment) {
+		node.Errorf("%v", err)
+	}
+	return u
+}
+
+// evaluate leaves the value of a whole field as it is, which may be a list.
+func (u webURL) evaluate(v visit) (any, error) {
+	if !u.present() || u.template.IsExpression() {
+		return u.text.evaluate(v)
+	}
+	pieces, err := u.template.Pieces(v.lookup)
+	if err != nil {
+		return nil, u.blame(err)
+	}
+	written, err := joinURL(pieces)
+	return written, u.blame(err)
+}
+
+func joinURL(pieces []template.Piece) (string, error) {
+	var joined strings.Builder
+	var valuesAt []int
+	for _, piece := range pieces {
+		if piece.Embedded {
+			valuesAt, piece.Text = append(valuesAt, joined.Len()), percentEncode(piece.Text)
+		}
+		joined.WriteString(piece.Text)
+	}
+	written := joined.String()
+	switch {
+	case len(valuesAt) > 0 && !pastHost.MatchString(written[:valuesAt[0]]):
+		return "", errValueInHost
+	case len(written) <= maxURL && slices.ContainsFunc(valuesAt, func(at int) bool { return inDotSegment(written, at) }):
+		return "", errDotSegment
+	default:
+		return written, nil
+	}
+}
+
+// inDotSegment reports whether an offset lies in a "." or ".." of the path. Encoding
+// them would not help, since servers decode before they resolve.
+func inDotSegment(written string, at int) bool {
+	if end := strings.IndexAny(written, "?#"); end >= 0 {
+		written = written[:end]
+	}
+	if at > len(written) {
+		return false
+	}
+	segment, _, _ := strings.Cut(written[strings.LastIndex(written[:at], "/")+1:], "/")
+	segment, _ = url.PathUnescape(strings.TrimSpace(segment))
+	return segment == "." || segment == ".."
+}
+
+// readURL parses an absolute web address. It first encodes what a browser would: left
+// as it is, one such character makes net/url decode every other escape in the path.
+func readURL(v any) (*url.URL, error) {
+	written, _ := v.(string)
+	if len(written) > maxURL {
+		return nil, fmt.Errorf("a URL is longer than the limit of %d KB", maxURL>>10)
+	}
+	parsed, err := url.Parse(urlOddity.ReplaceAllStringFunc(strings.TrimSpace(written), func(found string) string {
+		if len(found) > 1 && found[0] == '%' {
+			return found
+		}
+		return percentEncode(found)
+	}))
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" {
+		return nil, errNotURL
+	}
+	return parsed, nil
+}
+
+// percentEncode makes text safe in any part of a URL after the host.
+func percentEncode(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
