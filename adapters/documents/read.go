@@ -1,4 +1,4 @@
-// Package documents reads Markdown, text, HTML, PDF and CSV, from files and from the web.
+// Package documents reads Markdown, text, HTML, PDF and CSV, from files, uploads and downloads.
 package documents
 
 import (

@@ -67,7 +67,7 @@ func (c *collection) share(ctx context.Context, wanted map[string]string) error 
 // release gives up the claim of a replica that is stopping. One that stays lapses.
 func (c *collection) release(ctx context.Context) {
 	c.turn <- struct{}{}
-	defer func() { <-c.turn }()
+	defer c.yield()
 	if c.claim.holder != "" {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 		defer cancel()

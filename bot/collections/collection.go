@@ -31,7 +31,10 @@ type collection struct {
 	folder   fs.FS
 	files    map[string]*tracked
 	nextScan time.Time
+	// changed is set from when a scan finds a change until the index has it.
+	changed  bool
 	revision string
+	labels   labels
 	// indexed is what the index holds, and nil when it must be asked.
 	indexed map[string]string
 	claim   claim
@@ -43,6 +46,8 @@ type tracked struct {
 	stamp string
 	// version is empty for a file that cannot be read.
 	version string
+	// summary is nil until the file has been read.
+	summary *summary
 }
 
 func newCollection(name string, options *Options) *collection {
@@ -50,6 +55,18 @@ func newCollection(name string, options *Options) *collection {
 	c.needed.Store(1)
 	return c
 }
+
+// take waits for the collection's turn.
+func (c *collection) take(ctx context.Context) error {
+	select {
+	case c.turn <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (c *collection) yield() { <-c.turn }
 
 // ready returns once the collection may be searched.
 func (c *collection) ready(ctx context.Context) error {
@@ -62,12 +79,10 @@ func (c *collection) ready(ctx context.Context) error {
 // update brings the index in step with the folder and the shelf. What it did before
 // an error is not done again.
 func (c *collection) update(ctx context.Context) error {
-	select {
-	case c.turn <- struct{}{}:
-		defer func() { <-c.turn }()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := c.take(ctx); err != nil {
+		return err
 	}
+	defer c.yield()
 	needed := c.needed.Load()
 	if err := c.sync(ctx); err != nil {
 		c.indexed = nil
@@ -82,7 +97,8 @@ func (c *collection) sync(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	changed := c.scan() || revision != c.revision || c.Shared && c.claim.due()
+	c.scan()
+	changed := c.changed || revision != c.revision || c.Shared && c.claim.due()
 	if !changed && c.indexed != nil {
 		return nil
 	}
@@ -97,15 +113,18 @@ func (c *collection) sync(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.revision = revision
+	if c.labels, err = c.Shelf.list(ctx, labelsKey(c.name, "")); err != nil {
+		return err
+	}
+	c.revision, c.changed = revision, false
 	return c.reconcile(ctx, shelved)
 }
 
-// scan looks at the folder, and reports whether any file has changed.
-func (c *collection) scan() (changed bool) {
+// scan looks at the folder, and notes whether any file has changed.
+func (c *collection) scan() {
 	began := time.Now()
 	if c.watched.Load() && began.Before(c.nextScan) {
-		return false
+		return
 	}
 	var found []File
 	if c.folder = c.findFolder(); c.folder != nil {
@@ -116,13 +135,12 @@ func (c *collection) scan() (changed bool) {
 	for _, file := range found {
 		known := c.files[file.Path]
 		if known == nil || known.stamp != file.stamp() {
-			known, changed = c.track(file), true
+			known, c.changed = c.track(file), true
 		}
 		files[file.Path] = known
 	}
-	changed = changed || len(files) != len(c.files)
+	c.changed = c.changed || len(files) != len(c.files)
 	c.files = files
-	return changed
 }
 
 // findFolder matches the name letter for letter, as access rules do, even where the

@@ -36,6 +36,10 @@ type Options struct {
 	Model string
 	Shelf Shelf
 	Read  Reader
+	// Fetch and ReadUpload are required by Add. Their errors are fit to show, or else wrap an
+	// *engine.Failure that is.
+	Fetch      func(ctx context.Context, address string) (Document, error)
+	ReadUpload func(upload engine.Upload, content []byte) (Document, error)
 	// Home and Starters each have a folder for each collection. A folder in Home hides
 	// the starter of its name.
 	Home, Starters fs.FS
@@ -55,8 +59,8 @@ func (o *Options) version(mark string) string {
 	return edition + "-" + mark
 }
 
-// Library is all of a home's collections. It implements work.Searcher. A collection
-// is brought up to date by Watch, or else whenever it is searched.
+// Library is all of a home's collections. It implements work.Searcher and work.Librarian.
+// A collection is brought up to date by Watch, or else whenever it is searched.
 type Library struct {
 	options Options
 

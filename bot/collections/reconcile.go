@@ -19,7 +19,7 @@ func (c *collection) reconcile(ctx context.Context, shelved map[string]string) e
 		}
 	}
 	for id, version := range shelved {
-		wanted[fromShelf+id] = c.version(version)
+		wanted[fromShelf+id] = c.labels.version(fromShelf+id, c.version(version))
 	}
 	written, err := c.write(ctx, wanted)
 	if err != nil {
@@ -48,7 +48,7 @@ func (c *collection) fileVersions() map[string]string {
 	versions := make(map[string]string, len(c.files))
 	for path, file := range c.files {
 		if file.version != "" {
-			versions[fromFile+path] = file.version
+			versions[fromFile+path] = c.labels.version(fromFile+path, file.version)
 		}
 	}
 	return versions
@@ -71,6 +71,9 @@ func (c *collection) write(ctx context.Context, wanted map[string]string) (writt
 			delete(wanted, id)
 			continue
 		}
+		if document.Metadata, err = c.labels.over(id, document.Metadata); err != nil {
+			return 0, err
+		}
 		next := document.indexed(id, wanted[id])
 		batch, passages, written = append(batch, next), passages+len(next.Passages), written+1
 		if passages >= batchSize {
@@ -86,28 +89,30 @@ func (c *collection) write(ctx context.Context, wanted map[string]string) (writt
 	return written, err
 }
 
-// load returns a document, or false for a file that it has reported as unreadable.
+// load returns a document without its labels, or false for a file that it has reported as unreadable.
 func (c *collection) load(ctx context.Context, id string) (Document, bool, error) {
-	path, isFile := strings.CutPrefix(id, fromFile)
-	if !isFile {
-		document, err := c.Shelf.get(ctx, c.name, strings.TrimPrefix(id, fromShelf))
-		return document, true, err
+	if file := c.file(id); file != nil {
+		document, ok := c.read(file)
+		return document, ok, ctx.Err()
 	}
-	document, problem := c.read(c.files[path].File)
-	if problem != nil {
-		c.leaveOut(c.files[path], problem)
-	}
-	return document, problem == nil, ctx.Err()
+	document, err := c.Shelf.get(ctx, c.name, strings.TrimPrefix(id, fromShelf))
+	return document, true, err
 }
 
-func (c *collection) read(file File) (Document, error) {
+// read returns a file's document and remembers its summary, or else leaves the file out.
+func (c *collection) read(file *tracked) (document Document, ok bool) {
 	content, err := file.Content(c.folder)
-	if err != nil {
-		return Document{}, err
+	if err == nil {
+		document, err = c.Read(file.Path, content)
 	}
-	document, err := c.Read(file.Path, content)
-	if err != nil {
-		return Document{}, err
+	if err == nil {
+		err = document.Check()
 	}
-	return document, document.Check()
+	if err != nil {
+		c.leaveOut(file, err)
+		return Document{}, false
+	}
+	// A title that is a part of the text would keep all of it in memory.
+	file.summary = &summary{strings.Clone(document.Title), document.Source, document.Metadata}
+	return document, true
 }

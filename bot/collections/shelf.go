@@ -21,19 +21,25 @@ type Ingested struct {
 	// ID is the path or the address that it came from.
 	ID string `json:"id"`
 	Document
+	// Labels marks what is no document, but only the Metadata that steps have set on the one
+	// whose id in the index is ID. It is how a copy of a shelf comes by them.
+	Labels bool `json:"labels,omitempty"`
 }
 
 // Check says why a document cannot be ingested, if it cannot.
 func (i Ingested) Check() error {
+	if i.Labels && i.ID != "" && labelSize("", "", i.Metadata) <= maxLabels {
+		return nil
+	}
 	if i.ID == "" || len(i.ID) > maxID {
 		return fmt.Errorf("its id, which is its path or address, must have 1 to %d bytes", maxID)
 	}
 	return i.Document.Check()
 }
 
-// Shelf keeps ingested documents in a store. Each has a record for its content and
-// one for its version, and each collection has one for its revision, so that
-// finding that nothing has changed takes one small read.
+// Shelf keeps ingested documents in a store. Each has a record for its content, one
+// for its summary and one for its version, and each collection has one for its revision,
+// so that finding that nothing has changed takes one small read.
 type Shelf struct{ Records store.Records }
 
 func revisionKey(collection string) store.Key {
@@ -46,33 +52,46 @@ func versionKey(collection, id string) store.Key {
 	return store.Key{Group: groupOf(collection), Index: "versions", Name: id}
 }
 
+// summaryKey takes the id that a document has in the index.
+func summaryKey(collection, id string) store.Key {
+	return store.Key{Group: groupOf(collection), Index: "summaries", Name: id}
+}
+
 func contentKey(collection, id string) store.Key {
 	return store.Key{Group: groupOf(collection), Name: id}
 }
 
-// Put adds a document in place of any that has its id. It is safe to repeat.
+// Put adds a document in place of any that has its id, and of that one's labels. It is safe to repeat.
 func (s Shelf) Put(ctx context.Context, collection string, document Ingested) error {
 	if err := errors.Join(CheckName(collection), document.Check()); err != nil {
 		return err
 	}
-	content, err := json.Marshal(document.Document)
-	if err != nil {
+	if document.Labels {
+		return errors.Join(s.label(ctx, collection, document.ID, document.Metadata), s.revise(ctx, collection))
+	}
+	content, badContent := json.Marshal(document.Document)
+	summary, badSummary := json.Marshal(document.summary())
+	if err := errors.Join(badContent, badSummary, s.unlabel(ctx, collection, fromShelf+document.ID)); err != nil {
 		return err
 	}
 	// Readers go the other way, so they find all that a revision stands for.
 	for _, record := range []store.Record{
 		{Key: contentKey(collection, document.ID), Value: content},
+		{Key: summaryKey(collection, fromShelf+document.ID), Value: summary},
 		{Key: versionKey(collection, document.ID), Value: []byte(digest(content))},
-		{Key: revisionKey(collection), Value: []byte(rand.Text())},
 	} {
 		if err := s.Records.Put(ctx, record); err != nil {
 			return err
 		}
 	}
-	return nil
+	return s.revise(ctx, collection)
 }
 
-// Revision changes with every Put to a collection, and is empty before the first.
+func (s Shelf) revise(ctx context.Context, collection string) error {
+	return s.Records.Put(ctx, store.Record{Key: revisionKey(collection), Value: []byte(rand.Text())})
+}
+
+// Revision changes with every write to a collection, and is empty before the first.
 func (s Shelf) Revision(ctx context.Context, collection string) (string, error) {
 	revision, err := s.Records.Get(ctx, revisionKey(collection))
 	if errors.Is(err, store.ErrNotFound) {
@@ -81,7 +100,7 @@ func (s Shelf) Revision(ctx context.Context, collection string) (string, error) 
 	return string(revision), err
 }
 
-// Each visits a collection's documents, and stops at the first error.
+// Each visits a collection's documents and then its labels, and stops at the first error.
 func (s Shelf) Each(ctx context.Context, collection string, visit func(Ingested) error) error {
 	versions, err := s.list(ctx, versionKey(collection, ""))
 	if err != nil {
@@ -92,7 +111,20 @@ func (s Shelf) Each(ctx context.Context, collection string, visit func(Ingested)
 		if err != nil {
 			return err
 		}
-		if err := visit(Ingested{id, document}); err != nil {
+		if err := visit(Ingested{ID: id, Document: document}); err != nil {
+			return err
+		}
+	}
+	set, err := s.list(ctx, labelsKey(collection, ""))
+	if err != nil {
+		return err
+	}
+	for id := range set {
+		metadata, err := labels(set).over(id, nil)
+		if err != nil {
+			return err
+		}
+		if err := visit(Ingested{ID: id, Document: Document{Metadata: metadata}, Labels: true}); err != nil {
 			return err
 		}
 	}

@@ -36,6 +36,7 @@ func (h *home) libraryOptions(records store.Records, log *slog.Logger) collectio
 	}
 	return collections.Options{
 		Shelf: collections.Shelf{Records: records}, Read: documents.Read, TopN: topN, Logger: log,
+		Fetch: h.fetcher(), ReadUpload: documents.ReadUpload,
 		Home: h.collectionFiles(), Starters: workflows.StarterCollections(),
 		Unreadable: func(path string, err error) {
 			log.Error("a file is left out of its collection", "file", filepath.Join(h.collectionsFolder(), path), "error", err)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/bobbin/bobbin/adapters/bleve"
@@ -15,69 +16,117 @@ import (
 
 // localLibrary is the library of run and chat. It indexes from its own copy of the
 // ingested documents, so that it never holds the store for long. Its index is in
-// memory, or else is Weaviate, where it writes only what no server looks after.
+// memory, or else is Weaviate, where it writes only what no server looks after. What
+// steps change goes only to the copy and to the index in memory, and ends with the command.
 type localLibrary struct {
 	home     *home
 	log      *slog.Logger
 	shelf    collections.Shelf
-	library  *collections.Library
-	weaviate bool
+	inMemory *collections.Library
+	// weaviate is nil with the embedded index.
+	weaviate *collections.Library
 	close    func()
 
 	mu sync.Mutex
 	// copied has the revision of each collection that was copied.
 	copied map[string]string
+	// changed has the collections that steps have changed, which are not copied again.
+	changed map[string]bool
 }
 
 func newLocalLibrary(h *home, scratch store.Records, log *slog.Logger) (*localLibrary, error) {
 	options := h.libraryOptions(scratch, log)
 	options.Guest = true
-	if err := h.useWeaviate(&options); err != nil {
+	shared := options
+	if err := h.useWeaviate(&shared); err != nil {
 		return nil, err
 	}
-	l := &localLibrary{home: h, log: log, shelf: options.Shelf, weaviate: options.Shared, close: func() {}, copied: map[string]string{}}
-	if !l.weaviate {
-		index := bleve.OpenScratch()
-		options.Index, l.close = index, func() { index.Close() }
+	index := bleve.OpenScratch()
+	options.Index = index
+	l := &localLibrary{
+		home: h, log: log, shelf: options.Shelf, inMemory: collections.New(options), close: func() { index.Close() },
+		copied: map[string]string{}, changed: map[string]bool{},
 	}
-	l.library = collections.New(options)
+	if shared.Shared {
+		l.weaviate = collections.New(shared)
+	}
 	return l, nil
 }
 
 // Search implements work.Searcher.
 func (l *localLibrary) Search(ctx context.Context, search engine.Search) ([]engine.Passage, error) {
+	library := l.libraryFor(search.Collections)
 	for _, name := range search.Collections {
-		served, err := l.consult(ctx, name)
+		served, err := l.consult(ctx, name, library == l.weaviate)
 		if err != nil {
-			return nil, &engine.Failure{Kind: engine.FailProvider, Message: fmt.Sprintf("the collection %q could not be brought up to date: %v", name, err)}
+			return nil, err
 		}
 		if served {
 			continue
 		}
-		if err := l.library.Update(ctx, name); err != nil {
+		if err := library.Update(ctx, name); err != nil {
 			return nil, err
 		}
 	}
-	return l.library.SearchAsIs(ctx, search)
+	return library.SearchAsIs(ctx, search)
 }
 
-// consult reports whether a server looks after a collection's index, and otherwise
-// copies its ingested documents.
-func (l *localLibrary) consult(ctx context.Context, name string) (served bool, err error) {
+func (l *localLibrary) libraryFor(names []string) *collections.Library {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !l.home.hasState() || collections.CheckName(name) != nil {
+	if l.weaviate == nil || slices.ContainsFunc(names, func(name string) bool { return l.changed[name] }) {
+		return l.inMemory
+	}
+	return l.weaviate
+}
+
+// Add implements work.Librarian.
+func (l *localLibrary) Add(ctx context.Context, task engine.Ingest, files [][]byte) (*engine.Object, error) {
+	if err := l.borrow(ctx, task.Collection, true); err != nil {
+		return nil, err
+	}
+	return l.inMemory.Add(ctx, task, files)
+}
+
+// Documents implements work.Librarian.
+func (l *localLibrary) Documents(ctx context.Context, query engine.DocumentQuery) (*engine.Object, error) {
+	if err := l.borrow(ctx, query.Collection, query.Action == engine.SetMetadata); err != nil {
+		return nil, err
+	}
+	return l.inMemory.Documents(ctx, query)
+}
+
+// borrow copies a collection's ingested documents for a step, which may be about to change them.
+func (l *localLibrary) borrow(ctx context.Context, name string, changing bool) error {
+	if _, err := l.consult(ctx, name, false); err != nil {
+		return err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.changed[name] = l.changed[name] || changing
+	return nil
+}
+
+// consult reports whether a server looks after a collection in Weaviate, if that is to be
+// searched, and otherwise copies its ingested documents.
+func (l *localLibrary) consult(ctx context.Context, name string, inWeaviate bool) (served bool, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.changed[name] || !l.home.hasState() || collections.CheckName(name) != nil {
 		return false, nil
 	}
 	err = l.home.withShelf(ctx, l.log, func(from shelf) (err error) {
-		if l.weaviate {
+		if inWeaviate {
 			if served, err = leaveToServer(ctx, from, name); served || err != nil {
 				return err
 			}
 		}
 		return l.copyIngested(ctx, from, name)
 	})
-	return served, err
+	if err != nil {
+		return false, &engine.Failure{Kind: engine.FailProvider, Message: fmt.Sprintf("the collection %q could not be brought up to date: %v", name, err)}
+	}
+	return served, nil
 }
 
 // leaveToServer reports whether a server has a collection. One that can be reached is

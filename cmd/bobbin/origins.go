@@ -35,9 +35,9 @@ func unreadable(name string, err error) []origin {
 // origins returns what an argument stands for, which is at least one thing.
 func (h *home) origins(arg string) []origin {
 	if documents.IsAddress(arg) {
-		address := documents.PublicAddress(arg)
+		address := collections.PublicAddress(arg)
 		return []origin{{name: address, id: address, read: func(ctx context.Context) (collections.Document, error) {
-			return documents.Fetch(ctx, arg)
+			return h.fetcher()(ctx, arg)
 		}}}
 	}
 	if scheme, _, ok := strings.Cut(arg, "://"); ok {

@@ -1,0 +1,83 @@
+// Package sandbox runs a step's Python in bubblewrap, with no network, no other process
+// and none of the bot's files or environment. It never runs code in any other way.
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+const (
+	defaultTimeout     = 10 * time.Second
+	defaultMemory      = 512 << 20
+	defaultConcurrency = 4
+	// scratchSize is the most bytes in /tmp, and so in any one file.
+	scratchSize  = 16 << 20
+	maxOpenFiles = 64
+)
+
+// Options are a sandbox's limits. Each has a default.
+type Options struct {
+	// Timeout does not count the wait for a turn.
+	Timeout time.Duration
+	// Memory is in bytes of address space.
+	Memory int
+	// Concurrency is how many programs run at once.
+	Concurrency int
+	// Hidden are folders that stay out of sight even if they lie under /usr.
+	Hidden []string
+}
+
+// Sandbox implements work.Sandbox.
+type Sandbox struct {
+	options Options
+	turns   chan struct{}
+}
+
+// New starts nothing, and so succeeds where there is no sandbox too.
+func New(options Options) *Sandbox {
+	options.Timeout, options.Memory = cmp.Or(options.Timeout, defaultTimeout), cmp.Or(options.Memory, defaultMemory)
+	return &Sandbox{options: options, turns: make(chan struct{}, cmp.Or(options.Concurrency, defaultConcurrency))}
+}
+
+// Check runs a small program. Its error says what to install, followed by the cause.
+func (s *Sandbox) Check(ctx context.Context) error {
+	_, err := s.Run(ctx, engine.Code{Source: "def main(inputs): pass"})
+	return err
+}
+
+// Run implements work.Sandbox.
+func (s *Sandbox) Run(ctx context.Context, code engine.Code) (*engine.Object, error) {
+	select {
+	case s.turns <- struct{}{}:
+		defer func() { <-s.turns }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, s.options.Timeout, &engine.Failure{
+		Kind: engine.FailTimeout, Message: fmt.Sprint("the code timed out after ", s.options.Timeout),
+	})
+	defer cancel()
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	out := newOutput(abort)
+	err := s.execute(ctx, code, out)
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case len(out.report.kept) == 0:
+		return nil, fmt.Errorf("%w: %w", failure(unavailable), cmp.Or(out.complaint(), err, io.ErrUnexpectedEOF))
+	}
+	return out.result(s.options.Memory)
+}
+
+const unavailable = "there is no working sandbox for code; it needs Linux with user namespaces, so install bubblewrap and python3 there"
+
+func failure(format string, args ...any) *engine.Failure {
+	return &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,133 @@
+// Package smtp sends the mail of workflows.
+package smtp
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"net"
+	"net/mail"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wneessen/go-mail/smtp"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+// sendTimeout covers the whole conversation with the server.
+const sendTimeout = time.Minute
+
+// Options say how mail is sent.
+type Options struct {
+	// URL is smtp:// or smtps://, and may have a user, a password and a sender.
+	URL string
+	// From is the sender where the URL names none. It may be empty too.
+	From string
+	// Domains are those, in lower case, at which anyone may be written to.
+	Domains []string
+}
+
+// Mailer implements work.Mailer, with a connection for each mail.
+type Mailer struct {
+	server  server
+	from    *mail.Address
+	domains []string
+	tls     *tls.Config
+}
+
+// New connects to nothing. Its error says what is wrong with the URL, and never quotes it.
+func New(options Options) (*Mailer, error) {
+	s, err := parseServer(options.URL)
+	if err != nil {
+		return nil, err
+	}
+	from, err := mail.ParseAddress(cmp.Or(s.from, options.From, "Bobbin <"+s.usualSender()+">"))
+	if err != nil {
+		return nil, errors.New("its from parameter must be one email address, percent-encoded")
+	}
+	return &Mailer{server: s, from: from, domains: options.Domains, tls: &tls.Config{ServerName: s.host}}, nil
+}
+
+// Domains implements work.Mailer.
+func (m *Mailer) Domains() []string { return m.domains }
+
+// Send implements work.Mailer.
+func (m *Mailer) Send(ctx context.Context, letter engine.Mail) error {
+	message, err := compose(m.from, letter)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+	defer cancel()
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort(m.server.host, m.server.port))
+	if err != nil {
+		return unsent(ctx, "the connection", err)
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { conn.Close() })()
+	client, err := m.open(ctx, conn)
+	if err != nil {
+		return err
+	}
+	if err := message.deliver(ctx, client); err != nil {
+		return err
+	}
+	// The server has taken the mail, whatever becomes of the goodbye.
+	_ = conn.SetDeadline(time.Now().Add(time.Second))
+	_ = client.Quit()
+	return nil
+}
+
+// open greets the server, encrypts the connection if it can, and logs in if there is a user.
+func (m *Mailer) open(ctx context.Context, conn net.Conn) (*smtp.Client, error) {
+	peer, _ := conn.RemoteAddr().(*net.TCPAddr)
+	private := m.server.implicitTLS || peer != nil && peer.IP.IsLoopback()
+	if m.server.implicitTLS {
+		conn = tls.Client(conn, m.tls)
+	}
+	client, err := smtp.NewClient(conn, m.server.host)
+	if err == nil {
+		err = client.Hello(domainOf(m.from))
+	}
+	if err != nil {
+		return nil, unsent(ctx, "the connection", err)
+	}
+	if offered, _ := client.Extension("STARTTLS"); offered && !m.server.implicitTLS && !m.server.skipTLS {
+		if err := client.StartTLS(m.tls); err != nil {
+			return nil, unsent(ctx, "to encrypt the connection", err)
+		}
+		private = true
+	}
+	if m.server.user == "" {
+		return client, nil
+	}
+	if !private {
+		return nil, misconfigured("the password in SMTP_URL is not sent without encryption; use smtps://, or a port that offers STARTTLS")
+	}
+	return client, m.logIn(ctx, client)
+}
+
+func (m *Mailer) logIn(ctx context.Context, client *smtp.Client) error {
+	_, offered := client.Extension("AUTH")
+	var method smtp.Auth
+	switch s, methods := m.server, strings.Fields(strings.ToUpper(offered)); {
+	case slices.Contains(methods, "PLAIN"):
+		method = smtp.PlainAuth("", s.user, s.password, s.host, true)
+	case slices.Contains(methods, "LOGIN"):
+		method = smtp.LoginAuth(s.user, s.password, s.host, true)
+	default:
+		return misconfigured("SMTP_URL has a user, but the mail server offers neither PLAIN nor LOGIN to log in with")
+	}
+	if err := client.Auth(method); err != nil {
+		// The cause is left out, since a server may quote what it was sent.
+		return whyUnsent(ctx, "the user and password in SMTP_URL", err)
+	}
+	return nil
+}
+
+func domainOf(address *mail.Address) string {
+	return address.Address[strings.LastIndexByte(address.Address, '@')+1:]
+}

@@ -1,0 +1,106 @@
+package web
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"regexp"
+	"slices"
+	"sync/atomic"
+	"time"
+)
+
+const maxRedirects = 10
+
+// exchange is one request with its redirects and its answer.
+type exchange struct {
+	client     *Client
+	request    *http.Request
+	repeatable bool
+	// carried is the request's credential, if any. Once dropped, it is not sent again.
+	carried *credential
+	dropped bool
+	// host is the latest that was asked, and echoes find the secrets that those asked may know.
+	host   string
+	echoes []*regexp.Regexp
+	// connected is set from when any of the request may have left.
+	connected atomic.Bool
+}
+
+// answer is the head of the last response, whose body has been read.
+type answer struct {
+	status int
+	header http.Header
+	from   *url.URL
+}
+
+// run returns the answer and its body, of at most limit bytes.
+func (e *exchange) run(ctx context.Context, timeout time.Duration, limit int64) (answer, []byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { e.connected.Store(true) }})
+	client := http.Client{Transport: e.client.once, CheckRedirect: e.redirect}
+	if e.repeatable {
+		client.Transport = e.client.pooled
+	}
+	response, err := client.Do(e.request.WithContext(ctx))
+	if err != nil {
+		return answer{}, nil, e.explain(ctx, err, timeout)
+	}
+	defer response.Body.Close()
+	tooLarge := refusal("the answer of %s is larger than the limit of %d MB", e.host, limit>>20)
+	if response.ContentLength > limit && e.request.Method != http.MethodHead {
+		return answer{}, nil, tooLarge
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
+	switch {
+	case err != nil:
+		return answer{}, nil, e.explain(ctx, err, timeout)
+	case int64(len(body)) > limit:
+		return answer{}, nil, tooLarge
+	}
+	return answer{response.StatusCode, response.Header, response.Request.URL}, body, nil
+}
+
+// redirect decides whether the next request is made, and what it carries.
+func (e *exchange) redirect(next *http.Request, earlier []*http.Request) error {
+	last, status := earlier[len(earlier)-1], next.Response.StatusCode
+	switch {
+	case len(earlier) > maxRedirects:
+		return refusal("%s was still redirecting after %d redirects", e.host, maxRedirects)
+	case !isWeb(next.URL):
+		return refusal("%s redirected to an address that is not http or https", e.host)
+	case !e.repeatable && len(earlier) == 1 && status != http.StatusFound && status != http.StatusSeeOther:
+		return refusal("%s redirected the %s with status %d, and it is never sent twice; use the address that it has moved to", e.host, last.Method, status)
+	}
+	e.visit(next.URL)
+	next.Header.Del("Referer")
+	if e.carried == nil {
+		return nil
+	}
+	e.dropped = e.dropped || !e.carried.covers(next.URL) || last.URL.Scheme == "https" && next.URL.Scheme == "http"
+	if next.Header.Del(e.carried.Header); !e.dropped {
+		next.Header.Set(e.carried.Header, e.carried.Value)
+	}
+	return nil
+}
+
+// visit notes where the request goes next. A host may give back a secret that an
+// earlier request brought it, so all of its credentials are looked for.
+func (e *exchange) visit(target *url.URL) {
+	for _, known := range e.client.credentials {
+		if known.echo != nil && known.covers(target) && !slices.Contains(e.echoes, known.echo) {
+			e.echoes = append(e.echoes, known.echo)
+		}
+	}
+	e.host = e.scrub(target.Host)
+}
+
+func (e *exchange) scrub(text string) string {
+	for _, echo := range e.echoes {
+		text = echo.ReplaceAllLiteralString(text, redacted)
+	}
+	return text
+}

@@ -1,0 +1,112 @@
+package collections
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/store"
+)
+
+// catalog is the documents that a query may be about, as the folder and the shelf have them.
+type catalog struct {
+	// ids are in order, and shelved has the summaries of those that were ingested.
+	ids     []string
+	shelved map[string]string
+	labels  labels
+}
+
+// find returns the documents that a query selects, in the order of their ids. It uses no
+// index, and reads a file only if this version of it has not been read before. The caller
+// has the collection's turn.
+func (c *collection) find(ctx context.Context, query engine.DocumentQuery) ([]entry, error) {
+	if !time.Now().Before(c.nextScan) {
+		c.scan()
+	}
+	known, err := c.catalog(ctx, query.ID)
+	if err != nil {
+		return nil, err
+	}
+	var found []entry
+	for _, id := range known.ids {
+		e, ok, err := c.describe(id, known)
+		if err := errors.Join(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		if ok && passes(e.Metadata, query.Filters) {
+			if found = append(found, e); len(found) == query.Limit {
+				break
+			}
+		}
+	}
+	if len(known.ids) == 0 && query.ID != "" && query.Action != engine.ListDocuments {
+		return nil, refusal("the collection %q has no document with the id %.200q", c.name, query.ID)
+	}
+	return found, nil
+}
+
+// catalog has all documents, or those with an id, which may lack the part that says where it came from.
+func (c *collection) catalog(ctx context.Context, id string) (known catalog, err error) {
+	if id != "" {
+		return c.catalogOf(ctx, id, fromFile+id, fromShelf+id)
+	}
+	if known.shelved, err = c.Shelf.list(ctx, summaryKey(c.name, "")); err != nil {
+		return catalog{}, err
+	}
+	known.ids = slices.AppendSeq(slices.Collect(maps.Keys(c.fileVersions())), maps.Keys(known.shelved))
+	slices.Sort(known.ids)
+	known.labels, err = c.Shelf.list(ctx, labelsKey(c.name, ""))
+	return known, err
+}
+
+// catalogOf has the first of some ids that is a document's.
+func (c *collection) catalogOf(ctx context.Context, ids ...string) (catalog, error) {
+	get := func(key store.Key) (string, error) {
+		value, err := c.Shelf.Records.Get(ctx, key)
+		if errors.Is(err, store.ErrNotFound) {
+			return "", nil
+		}
+		return string(value), err
+	}
+	for _, id := range ids {
+		shelved, err := get(summaryKey(c.name, id))
+		if err != nil {
+			return catalog{}, err
+		}
+		if file := c.file(id); shelved != "" || file != nil && file.version != "" {
+			set, err := get(labelsKey(c.name, id))
+			return catalog{[]string{id}, map[string]string{id: shelved}, labels{id: set}}, err
+		}
+	}
+	return catalog{}, nil
+}
+
+// file is nil unless the id is that of a file in the folder.
+func (c *collection) file(id string) *tracked {
+	if path, isFile := strings.CutPrefix(id, fromFile); isFile {
+		return c.files[path]
+	}
+	return nil
+}
+
+// describe returns a document's entry, or false for a file that cannot be read.
+func (c *collection) describe(id string, known catalog) (e entry, ok bool, err error) {
+	e.id = id
+	if file := c.file(id); file != nil {
+		if file.summary == nil {
+			if _, ok := c.read(file); !ok {
+				return entry{}, false, nil
+			}
+		}
+		e.summary = *file.summary
+	} else if err := json.Unmarshal([]byte(known.shelved[id]), &e.summary); err != nil {
+		return entry{}, false, err
+	}
+	e.Metadata, err = known.labels.over(id, e.Metadata)
+	return e, true, err
+}

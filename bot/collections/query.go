@@ -1,0 +1,96 @@
+package collections
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+// maxRead is the most characters that a query gives, unless it asks for fewer.
+const maxRead = 100_000
+
+// Documents implements work.Librarian.
+func (l *Library) Documents(ctx context.Context, query engine.DocumentQuery) (*engine.Object, error) {
+	if err := CheckName(query.Collection); err != nil {
+		return nil, refusal("%v", err)
+	}
+	output, err := l.collection(query.Collection).answer(ctx, query)
+	if err != nil {
+		return nil, l.failure(ctx, query.Collection, "read or changed", err)
+	}
+	return output, nil
+}
+
+func (c *collection) answer(ctx context.Context, query engine.DocumentQuery) (*engine.Object, error) {
+	if err := c.take(ctx); err != nil {
+		return nil, err
+	}
+	defer c.yield()
+	found, err := c.find(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	text := ""
+	switch query.Action {
+	case engine.ReadDocuments:
+		text, err = c.text(ctx, found, cmp.Or(query.MaxChars, maxRead))
+	case engine.SetMetadata:
+		err = c.setMetadata(ctx, found, query.Metadata)
+	}
+	return outputOf(found).Set("text", text), err
+}
+
+// text is the documents' text up to a number of characters, and up to what fits in a step's
+// output beside their list. Of several, each begins with its title.
+func (c *collection) text(ctx context.Context, entries []entry, most int) (string, error) {
+	// A workflow's values always have a JSON form.
+	listed, _ := outputOf(entries).Set("text", "").MarshalJSON()
+	var text strings.Builder
+	for i, e := range entries {
+		if most <= 0 {
+			break
+		}
+		document, ok, err := c.load(ctx, e.id)
+		if err != nil {
+			return "", err
+		}
+		if !ok {
+			return "", refusal("the document %.200q can no longer be read", e.id)
+		}
+		part := strings.TrimSpace(document.Markdown + "\n\n" + strings.Join(document.Plain, "\n\n"))
+		if heading := "# " + e.Title + "\n"; len(entries) > 1 && !strings.HasPrefix(part, heading) {
+			part = heading + "\n" + part
+		}
+		if i > 0 {
+			part = "\n\n" + part
+		}
+		part = fmt.Sprintf("%.*s", min(most, engine.MaxOutput), part)
+		text.WriteString(part)
+		most -= utf8.RuneCountInString(part)
+	}
+	room := max(0, engine.MaxOutput-len(listed))
+	return strings.ToValidUTF8(text.String()[:min(text.Len(), room)], ""), nil
+}
+
+// setMetadata labels the documents and their entries, or none if one would grow too large.
+func (c *collection) setMetadata(ctx context.Context, entries []entry, metadata *engine.Object) (err error) {
+	for i, e := range entries {
+		if entries[i].Metadata = merged(e.Metadata, metadata); labelSize(e.Title, e.Source, entries[i].Metadata) > maxLabels {
+			return refusal("the title, address and metadata of %.200q would be larger than the limit of %d KB", e.id, maxLabels>>10)
+		}
+	}
+	if len(entries) == 0 {
+		return nil
+	}
+	for i := 0; i < len(entries) && err == nil; i++ {
+		err = c.Shelf.label(ctx, c.name, entries[i].id, metadata)
+	}
+	// What was labelled before an error or a Stop must reach the index too.
+	defer c.needed.Add(1)
+	return errors.Join(err, c.Shelf.revise(context.WithoutCancel(ctx), c.name))
+}

@@ -1,0 +1,22 @@
+package work
+
+import (
+	"context"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+// contents returns the bytes of each upload, in order.
+func (j Job) contents(ctx context.Context, uploads []engine.Upload) ([][]byte, error) {
+	if len(uploads) > 0 && j.Content == nil {
+		return nil, refusal("uploaded files are not available here")
+	}
+	contents := make([][]byte, len(uploads))
+	for i, upload := range uploads {
+		var err error
+		if contents[i], err = j.Content(ctx, upload); err != nil {
+			return nil, err
+		}
+	}
+	return contents, nil
+}
