@@ -42,9 +42,9 @@ func (e edge) target() *step {
 	return e.to.step
 }
 
-// loadEdges joins the steps, finds the first, and checks the graph.
-func (l *loader) loadEdges(workflow source.Fields) {
-	edges := workflow.Get("edges")
+// loadEdges joins the steps of the current level, finds the first, and checks the graph.
+func (l *loader) loadEdges() {
+	edges := l.fields.Get("edges")
 	l.edgesLost = edges.Present() && !edges.IsList()
 	// A step with a reserved name leaves it open what an edge means by that name.
 	l.unsound = l.unsound || l.edgesLost || len(l.order) == 0 || l.drafts[startName] != nil || l.drafts[endName] != nil
@@ -52,7 +52,7 @@ func (l *loader) loadEdges(workflow source.Fields) {
 	for _, node := range edges.List() {
 		l.loadEdge(node.Called("an edge"), start)
 	}
-	l.findFirst(start, workflow)
+	l.findFirst(start)
 	for _, d := range l.order {
 		if d.action != nil {
 			l.connect(d)
@@ -105,20 +105,27 @@ func (l *loader) endpoint(node source.Node, terminals ...string) *draft {
 		return d
 	}
 	l.unsound = true
-	switch {
+	switch other := l.anywhere(name); {
 	case name == "" || len(l.order) == 0 || l.excused[name]:
 	case name == startName && len(terminals) > 0:
 		node.Errorf("no edge can lead to start; a flow only moves forward")
 	case name == endName && len(terminals) > 0:
 		node.Errorf("no edge can leave end")
+	case other != nil && other.agent != nil:
+		node.Errorf("agent %q cannot work inside a for_each or a loop; use an llm step there", name)
+	case other != nil && l.owner != nil:
+		node.Errorf("step %q is not one of the steps of %q, and an edge cannot lead into or out of it; end finishes a round", name, l.owner.name)
+	case other != nil:
+		node.Errorf("step %q is inside %q, and an edge cannot lead into or out of it", name, other.within.owner.name)
 	default:
-		node.Unknown("step", append(l.readableSteps(nil), terminals...))
+		node.Unknown("step", append(l.stepNames(), terminals...))
 	}
 	return nil
 }
 
-// findFirst finds where a run begins, from the start edge or from entry.
-func (l *loader) findFirst(start *draft, workflow source.Fields) {
+// findFirst finds where a run begins, from the start edge or from entry. A body of one
+// step needs neither.
+func (l *loader) findFirst(start *draft) {
 	if l.drafts[startName] != nil {
 		return
 	}
@@ -130,12 +137,14 @@ func (l *loader) findFirst(start *draft, workflow source.Fields) {
 			e.node.Errorf(`the edge from start takes only "from" and "to"`)
 		}
 	}
-	entry, edges := workflow.Get("entry"), workflow.Get("edges")
+	entry, edges := l.fields.Get("entry"), l.fields.Get("edges")
 	switch {
 	case entry.Present() && len(start.edges) == 0:
 		l.first = l.endpoint(entry)
 	case entry.Present() && l.first != nil && entry.Word() != l.first.name && entry.Word() != "":
 		entry.Errorf(`"entry" names %s, but the edge from start leads to %q; remove "entry"`, hint.Quote(entry.Word()), l.first.name)
+	case len(start.edges) == 0 && len(l.order) == 1 && l.owner != nil:
+		l.first = l.order[0]
 	case len(start.edges) == 0 && len(l.order) > 0 && len(l.strays) == 0 && !l.edgesLost:
 		edges.Key().Errorf("no edge leaves start; add {from: start, to: %s} under edges", l.order[0].name)
 		l.unsound, l.edgesLost = true, !edges.Present()

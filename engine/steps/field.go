@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/datafile"
 	"github.com/bobbin/bobbin/engine/internal/template"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
@@ -18,6 +19,8 @@ const maxTemplate = 20_000
 type text struct {
 	label    string
 	template *template.Template
+	// readsData lets its value be as large as a data file's.
+	readsData bool
 }
 
 // text loads a template, and notes its references for checking.
@@ -33,10 +36,12 @@ func (l *loader) textUpTo(node source.Node, most int) text {
 		node.ErrorWithin(problem.Offset, "invalid template: "+problem.Message)
 		return text{}
 	}
+	t := text{label: node.Label(), template: parsed}
 	for _, ref := range parsed.References() {
-		l.references = append(l.references, reference{Reference: ref, in: node, from: l.current})
+		l.references = append(l.references, reference{Reference: ref, in: node, from: l.current, level: l.level})
+		t.readsData = t.readsData || ref.Path[0] == dataName && l.data != nil
 	}
-	return text{label: node.Label(), template: parsed}
+	return t
 }
 
 // requiredText loads a template that must be there and must not be blank.
@@ -69,7 +74,11 @@ func (t text) evaluate(v visit) (any, error) {
 	if !t.present() {
 		return nil, nil
 	}
-	result, err := t.template.Value(v.lookup)
+	limit := engine.MaxOutput
+	if t.readsData {
+		limit = datafile.MaxValue
+	}
+	result, err := t.template.ValueUpTo(v.lookup, limit)
 	return result, t.blame(err)
 }
 

@@ -3,6 +3,7 @@ package steps
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/guard"
@@ -17,11 +18,15 @@ type flow struct {
 	steps      map[string]*step
 	vars       []variable
 	guardrails guard.Guardrails
+	// data is nil if the workflow has none.
+	data *value.Object
+	// indexed names the steps that are read through "steps".
+	indexed []string
 	// routeEveryTurn starts at first even while an agent holds the conversation.
 	routeEveryTurn bool
 }
 
-// step is a loaded step with its edges. A nil target ends the run.
+// step is a loaded step with its edges. A nil target ends the run, or the round that the step is in.
 type step struct {
 	name   string
 	title  string
@@ -51,17 +56,21 @@ const (
 
 // Start implements engine.Flow.
 func (f *flow) Start(p *engine.Pass) {
-	if gate := f.steps[gateName]; gate != nil {
-		f.begin(p, gate)
+	v := visit{Pass: p, flow: f}
+	if gate := f.steps[gateName]; gate != nil && hasMessage(p.Run) {
+		v.begin(gate)
 	} else {
-		f.enter(p, f.opening(p))
+		v.enter(f.opening(p))
 	}
 }
 
+// hasMessage is false for a run that a trigger started with nothing said.
+func hasMessage(run *engine.Run) bool { return run.Request.Message != "" || !run.Request.Triggered() }
+
 // opening takes the run's message, and returns the step that is to answer it.
 func (f *flow) opening(p *engine.Pass) *step {
-	if request := &p.Run.Request; request.Message != "" || !request.Triggered() {
-		p.Hear(request.Message)
+	if hasMessage(p.Run) {
+		p.Hear(p.Run.Request.Message)
 	}
 	if holder := f.steps[p.Run.Request.Holder]; holder != nil && !f.routeEveryTurn {
 		if a, ok := holder.action.(*agent); ok && !a.pipeline {
@@ -73,7 +82,10 @@ func (f *flow) opening(p *engine.Pass) *step {
 
 // Continue implements engine.Flow.
 func (f *flow) Continue(p *engine.Pass, name string, outcome engine.Outcome) {
-	v := visit{Pass: p, flow: f, step: f.steps[name]}
+	v := f.locate(p, name)
+	if container, halted := v.halted(); halted {
+		defer container.drain()
+	}
 	switch {
 	case outcome == engine.Outcome{}:
 		v.conclude(v.step.action.start(v))
@@ -86,34 +98,42 @@ func (f *flow) Continue(p *engine.Pass, name string, outcome engine.Outcome) {
 	}
 }
 
-// enter runs a step and, through conclude, all that follow it without waiting.
-func (f *flow) enter(p *engine.Pass, next *step) {
-	if next == nil {
-		if !p.Run.Replied && !p.Run.Request.Triggered() {
-			p.Warn("the flow ended without a reply")
-			p.Say("", silentNotice)
-		}
-		p.SucceedRun()
-		return
-	}
-	if failure := p.CountStep(); failure != nil {
-		p.FailRun(failure.Message)
-		return
-	}
-	f.begin(p, next)
-}
-
-func (f *flow) begin(p *engine.Pass, s *step) {
-	p.Begin(s.name, s.title)
-	v := visit{Pass: p, flow: f, step: s}
-	v.conclude(s.action.start(v))
-}
-
 // visit is one step of one run, during one pass.
 type visit struct {
 	*engine.Pass
 	flow *flow
-	step *step
+	// step has the name of its record, which inside a container tells the round.
+	step  *step
+	round *round
+	// shadowed holds values that templates read in place of some variables' own.
+	shadowed *value.Object
+}
+
+// enter runs a step of the visit's round and, through conclude, all that follow it without waiting.
+func (v visit) enter(next *step) {
+	switch _, halted := v.halted(); {
+	case halted:
+	case next == nil && v.round != nil:
+		v.endRound(nil)
+	case next == nil:
+		if !v.Run.Replied && !v.Run.Request.Triggered() {
+			v.Warn("the flow ended without a reply")
+			v.Say("", silentNotice)
+		}
+		v.SucceedRun()
+	default:
+		if failure := v.CountStep(); failure != nil {
+			v.FailRun(failure.Message)
+		} else {
+			v.begin(next)
+		}
+	}
+}
+
+func (v visit) begin(s *step) {
+	v = visit{Pass: v.Pass, flow: v.flow, step: v.round.instance(s), round: v.round}
+	v.Begin(v.step.name, v.step.title)
+	v.conclude(s.action.start(v))
 }
 
 // record is the step's record, for changing.
@@ -131,7 +151,7 @@ func (v visit) conclude(output *value.Object, err error) {
 		return
 	}
 	v.Succeed(v.step.name, output)
-	v.flow.enter(v.Pass, v.next(output))
+	v.enter(v.next(output))
 }
 
 // director is an action that goes on along no edge of the flow.
@@ -166,17 +186,22 @@ func (v visit) fail(err error) {
 	if !ok {
 		failure = &engine.Failure{Kind: engine.FailInvalid, Message: err.Error()}
 	}
-	if v.Retry(v.step.name, v.step.retry, failure) {
+	_, halted := v.halted()
+	if !halted && v.Retry(v.step.name, v.step.retry, failure) {
 		return
 	}
 	v.Fail(v.step.name, failure)
 	switch {
+	case halted:
 	case failure.Kind == engine.FailLimit:
 		v.FailRun(failure.Message)
 	case v.step.onError == onErrorContinue:
-		v.flow.enter(v.Pass, v.step.then)
+		v.enter(v.step.then)
 	case v.step.onError == onErrorBranch:
-		v.flow.enter(v.Pass, v.step.rescue)
+		v.enter(v.step.rescue)
+	case v.round != nil:
+		name := strings.TrimPrefix(v.step.name, v.round.recordName(""))
+		v.endRound(&engine.Failure{Kind: failure.Kind, Message: fmt.Sprintf("step %q failed: %s", name, failure.Message)})
 	default:
 		v.FailRun(fmt.Sprintf("%s %q failed: %s", v.step.noun(), v.step.name, failure.Message))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/bobbin/bobbin/engine/internal/common"
 	"github.com/bobbin/bobbin/engine/internal/guard"
 	"github.com/bobbin/bobbin/engine/internal/hint"
+	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
 
@@ -26,13 +27,19 @@ type loader struct {
 	// home is nil when names from the settings are not to be checked.
 	home     *engine.Home
 	workflow *engine.Workflow
+	// findKind is kindOf. A container is a kind that loads steps, and Go allows no such cycle
+	// in the initial value of the table of kinds.
+	findKind func(step source.Node) (kind, bool)
 	vars     []variable
-	drafts   map[string]*draft
-	order    []*draft
-	// current is the step that is being loaded.
+	// data is nil if the workflow has none.
+	data *value.Object
+	// levels begins with the workflow's own flow. The embedded one is being loaded.
+	levels []*level
+	*level
+	// current is the step that is being loaded, and counted how many have been.
 	current    *draft
+	counted    int
 	references []reference
-	graph
 
 	// excused holds names that are unknown only because of an error elsewhere.
 	excused map[string]bool
@@ -44,6 +51,11 @@ type loader struct {
 type draft struct {
 	*step
 	node source.Node
+	// kind is as it was written. An agent has neither that nor fields.
+	kind   string
+	fields source.Fields
+	// within is the level that it stands in, and inner that of its body, if it is a container.
+	within, inner *level
 	// pauses is that of its kind.
 	pauses bool
 	// vague is set when its branches or outputs could not all be read.
@@ -59,32 +71,40 @@ type draft struct {
 // Load reads a workflow and reports every problem to root's file. The result may
 // be used only if the file has no errors. With a nil home, any model and role is
 // accepted. The problems of an agent's file go to that file.
-func Load(name string, root source.Node, home *engine.Home, agents AgentFiles) *engine.Workflow {
-	l := &loader{home: home, workflow: &engine.Workflow{Name: name, Format: engine.Steps}, drafts: map[string]*draft{}, excused: map[string]bool{}}
-	fields := root.Called("the workflow").FieldsWithout(unsupportedKeys,
-		"description", "steps", "edges", "entry", "vars", "limits", "access", "follow_ups", "route_every_turn", "agents", "guardrails",
-		"triggers", "private")
-	l.excuseUnsupported(fields)
+func Load(name string, root source.Node, home *engine.Home, files AgentFiles) *engine.Workflow {
+	l := &loader{home: home, workflow: &engine.Workflow{Name: name, Format: engine.Steps}, excused: map[string]bool{}}
+	fields := root.Called("the workflow").Fields("description", "steps", "edges", "entry", "vars", "limits", "access", "follow_ups",
+		"route_every_turn", "agents", "guardrails", "triggers", "private", "data")
+	l.findKind, l.level = l.kindOf, newLevel(nil, fields)
+	l.levels = []*level{l.level}
 
 	l.workflow.Description = fields.Get("description").Text()
 	l.workflow.Limits = loadLimits(fields.Get("limits"))
 	l.workflow.Access = common.Access(fields.Get("access"), home)
 	l.workflow.Triggers = common.Triggers(fields.Get("triggers"))
 	l.workflow.Private = fields.Get("private").Bool(false)
+	l.loadData(fields.Get("data"), files)
 	l.loadVars(fields.Get("vars"))
 	if !fields.Get("agents").Present() {
 		fields.Require("steps")
 	}
 	l.loadSteps(fields.Get("steps"))
-	l.loadAgents(fields.Get("agents"), agents)
+	if l.counted > maxSteps {
+		fields.Get("steps").Key().Errorf("a workflow has 1 to %d steps, not %d", maxSteps, l.counted)
+	}
+	l.loadAgents(fields.Get("agents"), files)
 	if mode := fields.Get("follow_ups").OneOf("follow_ups mode", "all", "mention"); mode != "" {
 		l.workflow.FollowUps = mode == "all"
 	}
 
-	l.loadEdges(fields)
+	l.joinLevels()
 	l.connectAgents()
+	l.checkUnattended(fields)
 	l.checkReferences()
-	f := &flow{first: edge{to: l.first}.target(), steps: map[string]*step{}, vars: l.vars}
+	l.checkNumericAnswers()
+	l.checkColumns()
+	l.draw(&l.workflow.Outline, "")
+	f := &flow{first: edge{to: l.first}.target(), steps: map[string]*step{}, vars: l.vars, data: l.data, indexed: l.indexedSteps()}
 	f.routeEveryTurn = fields.Get("route_every_turn").Bool(false)
 	if f.guardrails = guard.Load(fields.Get("guardrails")); f.guardrails.Input != nil {
 		f.steps[gateName] = &step{name: gateName, action: gate{}}
@@ -111,17 +131,19 @@ func (l *loader) loadSteps(node source.Node) {
 		return
 	}
 	entries := node.Entries()
-	if node.IsMap() && (len(entries) == 0 || len(entries) > maxSteps) {
-		node.Key().Errorf("a workflow has 1 to %d steps, not %d", maxSteps, len(entries))
+	if node.IsMap() && len(entries) == 0 && l.owner != nil {
+		node.Key().Errorf("step %q needs at least one step inside it", l.owner.name)
+	} else if node.IsMap() && len(entries) == 0 {
+		node.Key().Errorf("a workflow has 1 to %d steps, not 0", maxSteps)
 	}
-	for i, entry := range entries {
+	for _, entry := range entries {
 		// Far past the limit, checking every pair of steps would only cost time.
-		if i >= 2*maxSteps {
+		if l.counted++; l.counted > 2*maxSteps {
 			l.excused[entry.Name()], l.unsound = true, true
 			continue
 		}
 		l.checkName("step", entry.Key())
-		l.current = &draft{step: &step{name: entry.Name()}, node: entry.Called("step " + hint.Quote(entry.Name()))}
+		l.current = &draft{step: &step{name: entry.Name()}, node: entry.Called("step " + hint.Quote(entry.Name())), within: l.level}
 		l.loadStep(l.current)
 		l.drafts[entry.Name()] = l.current
 		l.order = append(l.order, l.current)
@@ -129,11 +151,12 @@ func (l *loader) loadSteps(node source.Node) {
 }
 
 func (l *loader) loadStep(d *draft) {
-	kind, known := l.kindOf(d.node)
+	kind, known := l.findKind(d.node)
 	if !known {
 		return
 	}
 	fields := d.node.FieldsWithout(kind.unsupported, slices.Concat(kind.fields, commonFields)...)
+	d.kind, d.fields = fields.Get("kind").Text(), fields
 	d.title = fields.Get("title").TextUpTo(maxTitle)
 	d.action, d.pauses = kind.load(l, fields), kind.pauses
 	onError := fields.Get("on_error")
@@ -202,17 +225,4 @@ func (l *loader) uniqueName(what string, node source.Node, seen map[string]bool)
 	l.current.vague = l.current.vague || name == "" || seen[name]
 	seen[name] = true
 	return name
-}
-
-var (
-	unsupportedKeys         = []string{"data"}
-	unsupportedVariableKeys = []string{"scope"}
-)
-
-// excuseUnsupported lets edges and templates use the names that refused keys
-// declare, since those uses are no further mistake.
-func (l *loader) excuseUnsupported(workflow source.Fields) {
-	if workflow.Get("data").Written() {
-		l.excused["data"] = true
-	}
 }

@@ -198,4 +198,11 @@ func same[T any](t *testing.T, got, want T) {
 	}
 }
 
-func (inlineAgents) Read(string) ([]byte, error) { return nil, fs.ErrNotExist }
+// Read finds a file's text under the workflow's own key "x-" and its path.
+func (a inlineAgents) Read(path string) ([]byte, error) {
+	file := a.root.OpenFields().Get("x-" + path)
+	if !file.Written() {
+		return nil, fs.ErrNotExist
+	}
+	return []byte(file.Text()), nil
+}

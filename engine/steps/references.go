@@ -17,6 +17,12 @@ type reference struct {
 	template.Reference
 	in   source.Node
 	from *draft
+	// level is where its names are looked for. For a container's own fields it may be the body.
+	level *level
+	// sets names the variable that its template is written to, if any.
+	sets string
+	// compared is set if its template is a side of a numeric comparison.
+	compared bool
 }
 
 // checkReferences reports each name that could hold nothing where it is read.
@@ -28,14 +34,29 @@ func (l *loader) checkReferences() {
 		if ref.Path[0] == inputName {
 			l.workflow.ReadsMessage = true
 		}
-		if problem := l.referenceProblem(ref.from, ref.Path); problem != "" {
+		if problem := l.referenceProblem(ref); problem != "" {
 			ref.in.ErrorWithin(ref.Offset, problem)
 		}
 	}
 }
 
-func (l *loader) referenceProblem(from *draft, path []string) string {
-	name, rest := path[0], path[1:]
+// indexedSteps names the steps that are read through "steps", which takes only a constant name.
+func (l *loader) indexedSteps() []string {
+	var names []string
+	for _, ref := range l.references {
+		if len(ref.Path) > 1 && ref.Path[0] == stepsName {
+			names = append(names, ref.Path[1])
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (l *loader) referenceProblem(ref reference) string {
+	name, rest := ref.Path[0], ref.Path[1:]
+	if owner := ref.level.offering(name); owner != nil {
+		return offeredProblem(owner, name, rest)
+	}
 	switch name {
 	case inputName:
 		return l.builtinProblem(name, factProblem(name, inputValue(&engine.Run{}), rest))
@@ -46,21 +67,28 @@ func (l *loader) referenceProblem(from *draft, path []string) string {
 			return l.builtinProblem(name, l.unknownVariable(rest[0]))
 		}
 		return ""
+	case dataName:
+		if l.data != nil {
+			return l.builtinProblem(name, dataProblem(name, l.data, rest))
+		}
 	case stepsName:
 		if len(rest) == 0 {
 			return `"steps" must be followed by a step's name, written out, as in steps["draft"].text`
 		}
 		name, rest = rest[0], rest[1:]
 	}
-	switch {
-	case l.drafts[name] != nil:
-		return l.stepProblem(from, l.drafts[name], rest)
-	case l.excused[name]:
+	if read := ref.level.find(name); read != nil {
+		return ref.stepProblem(read, rest)
+	}
+	switch nested := l.anywhere(name); {
+	case l.excused[name] || ref.level.unread:
 		return ""
-	case path[0] == stepsName:
-		return l.builtinProblem(stepsName, hint.Unknown("step", name, l.readableSteps(from)))
+	case nested != nil:
+		return nestedProblem(ref, nested)
+	case ref.Path[0] == stepsName:
+		return l.builtinProblem(stepsName, hint.Unknown("step", name, ref.readableSteps()))
 	default:
-		return l.unknownName(from, name)
+		return l.unknownName(ref, name)
 	}
 }
 
@@ -72,7 +100,7 @@ func (l *loader) builtinProblem(name, problem string) string {
 	return fmt.Sprintf("%s (to read the step of that name, write steps[%q])", problem, name)
 }
 
-func (l *loader) unknownName(from *draft, name string) string {
+func (l *loader) unknownName(ref reference, name string) string {
 	var meant string
 	_, isInput := inputValue(&engine.Run{}).Get(name)
 	_, isFact := runValue(&engine.Run{}).Get(name)
@@ -85,8 +113,16 @@ func (l *loader) unknownName(from *draft, name string) string {
 		meant = inputName + "." + name
 	case isFact:
 		meant = runName + "." + name
+	case l.data.At(name) != nil:
+		meant = dataName + "." + name
+	case name == dataName:
+		return `unknown name "data"; list the files under "data" at the top of the workflow`
+	case offers(&forEach{}, name):
+		return fmt.Sprintf("%q can be read only inside a for_each", name)
+	case offers(&loop{}, name):
+		return fmt.Sprintf("%q can be read only inside a loop", name)
 	default:
-		return hint.Unknown("name", name, append([]string{inputName, varsName, runName, stepsName}, l.readableSteps(from)...))
+		return hint.Unknown("name", name, slices.Concat([]string{inputName, varsName, runName, stepsName}, ref.offeredNames(), ref.readableSteps()))
 	}
 	return fmt.Sprintf("unknown name %s; did you mean %q?", hint.Quote(name), meant)
 }
@@ -105,35 +141,6 @@ func factProblem(name string, facts *value.Object, path []string) string {
 	return factProblem(name+"."+path[0], inner, path[1:])
 }
 
-func (l *loader) stepProblem(from, read *draft, path []string) string {
-	if from == read {
-		return fmt.Sprintf("step %q cannot read its own output, only that of a step before it", from.name)
-	}
-	if !l.mayPrecede(read, from) {
-		return fmt.Sprintf("step %q does not come before %q, so its output cannot be read here", read.name, from.name)
-	}
-	if read.action == nil || read.vague || len(path) == 0 || slices.Contains(read.action.outputs(), path[0]) {
-		return ""
-	}
-	return noSuchField(fmt.Sprintf("step %q", read.name), path[0], read.action.outputs())
-}
-
 func noSuchField(owner, field string, known []string) string {
 	return fmt.Sprintf("%s has no field %s; %s", owner, hint.Quote(field), hint.Accepted(field, known))
-}
-
-// mayPrecede is false only if the edges are good enough to say that it does not.
-func (l *loader) mayPrecede(earlier, later *draft) bool {
-	return !l.reachable(earlier) || !l.reachable(later) || earlier.leadsTo(later)
-}
-
-// readableSteps names the steps that may come before one or, for nil, all of them.
-func (l *loader) readableSteps(from *draft) []string {
-	var names []string
-	for _, d := range l.order {
-		if from == nil || d != from && l.mayPrecede(d, from) {
-			names = append(names, d.name)
-		}
-	}
-	return names
 }

@@ -126,6 +126,7 @@ func (l *ruleLoader) group(node source.Node, all bool, depth int) rule {
 }
 
 func (l *ruleLoader) comparison(fields source.Fields) rule {
+	noted := len(l.references)
 	c := comparison{
 		op:    fields.RequireOneOf("op", "operator", append(slices.Sorted(maps.Keys(operators)), "regex")...),
 		left:  l.operand(fields.Require("left")),
@@ -142,6 +143,9 @@ func (l *ruleLoader) comparison(fields source.Fields) rule {
 		c.test = func(left, _ any) bool { return pattern().MatchString(head(value.Text(left), maxSearched)) }
 	default:
 		c.right = l.right(fields, c.op)
+	}
+	for i := noted; i < len(l.references); i++ {
+		l.references[i].compared = comparesNumbers(c.op)
 	}
 	left := fields.Get("left")
 	if _, fixed := c.right.constant(); fixed && left.IsText() && bareReference.MatchString(left.Text()) {

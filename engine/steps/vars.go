@@ -2,7 +2,9 @@ package steps
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/hint"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
@@ -10,12 +12,17 @@ import (
 
 const maxVars = 50
 
-// variable is a declared value that lasts as long as its conversation.
+// conversationScope is what a variable has unless it says otherwise.
+const conversationScope = "conversation"
+
+// variable is a declared value.
 type variable struct {
 	name string
 	// holds is empty if the declared type is unknown.
 	holds    string
 	fallback any
+	// scope is empty for one that lasts only as long as its conversation.
+	scope engine.Scope
 }
 
 func (l *loader) loadVars(node source.Node) {
@@ -26,7 +33,7 @@ func (l *loader) loadVars(node source.Node) {
 	}
 	for _, entry := range entries[:min(len(entries), 2*maxVars)] {
 		l.checkName("variable", entry.Key())
-		fields := entry.Called("variable "+hint.Quote(entry.Name())).FieldsWithout(unsupportedVariableKeys, "type", "default", "description")
+		fields := entry.Called("variable "+hint.Quote(entry.Name())).Fields("type", "default", "scope", "description")
 		fields.Get("description").Text()
 		declared := variable{
 			name:  entry.Name(),
@@ -37,6 +44,12 @@ func (l *loader) loadVars(node source.Node) {
 			if declared.fallback = fallback.Value(); clean() {
 				declared.checkLiteral(fallback, declared.fallback)
 			}
+		}
+		if scope := fields.Get("scope").OneOf("scope", conversationScope, string(engine.UserScope), string(engine.WorkflowScope)); scope != conversationScope {
+			declared.scope = engine.Scope(scope)
+		}
+		if declared.scope != "" && !slices.Contains(l.workflow.Scopes, declared.scope) {
+			l.workflow.Scopes = append(l.workflow.Scopes, declared.scope)
 		}
 		l.vars = append(l.vars, declared)
 	}
@@ -68,8 +81,12 @@ func (l *loader) unknownVariable(name string) string {
 }
 
 // read returns the variable's value. One that another definition stored under
-// another type stays in the conversation, but reads as the default.
-func (d variable) read(stored *value.Object) any {
+// another type stays stored, but reads as the default.
+func (d variable) read(state engine.State) any {
+	stored := state.Vars
+	if d.scope != "" {
+		stored = state.Lasting[d.scope].Values
+	}
 	if current := stored.At(d.name); hasType(current, d.holds) {
 		return current
 	}
