@@ -85,10 +85,19 @@ func (timer TimeUp) apply(p *Pass) {
 	}
 }
 
-// Cancel ends a run at a person's wish. It needs no workflow.
+// Cancel ends a run at a person's wish, or leaves it Stopping. Without a workflow it
+// always ends the run.
 type Cancel struct{}
 
-func (Cancel) apply(p *Pass) { p.end(Cancelled, "") }
+func (Cancel) apply(p *Pass) {
+	if p.workflow != nil {
+		if flow, ok := p.workflow.Flow.(Stopper); ok {
+			flow.Stop(p)
+			return
+		}
+	}
+	p.CancelRun("")
+}
 
 // Abort fails a run that cannot go on, for a reason outside its steps. It needs
 // no workflow.

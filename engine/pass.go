@@ -64,6 +64,15 @@ func (p *Pass) Fail(step string, failure *Failure) {
 	p.closeStep(step, Failed).Failure = failure
 }
 
+// Skip closes the record of a step that is not to run.
+func (p *Pass) Skip(step string) { p.closeStep(step, Skipped) }
+
+// Discard makes a step that has ended Pending. It keeps only its tokens.
+func (p *Pass) Discard(step string) {
+	record := p.Step(step)
+	*record = Step{Status: Pending, Usage: record.Usage}
+}
+
 func (p *Pass) closeStep(step string, status Status) *Step {
 	record := p.Step(step)
 	record.Status, record.EndedAt = status, p.Now
@@ -142,16 +151,19 @@ func (p *Pass) SucceedRun() { p.end(Succeeded, "") }
 // FailRun ends the run with an error that people will see.
 func (p *Pass) FailRun(message string) { p.end(Failed, message) }
 
+// CancelRun ends the run as cancelled. The reason is empty for a person's wish.
+func (p *Pass) CancelRun(reason string) { p.end(Cancelled, reason) }
+
 func (p *Pass) end(status Status, message string) {
 	for len(p.Run.Waits) > 0 {
 		p.Abandon(p.Run.Waits[0].Step)
 	}
 	for name, record := range p.Run.Steps {
-		if !record.Status.Ended() {
+		if !record.Status.Ended() && record.Status != Pending {
 			p.closeStep(name, Cancelled)
 		}
 	}
-	p.Run.Tallies = nil
+	p.Run.Tallies, p.Run.Memo, p.Run.Stopping = nil, nil, false
 	p.Run.Status, p.Run.Error, p.Run.EndedAt = status, message, p.Now
 }
 

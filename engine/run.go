@@ -33,7 +33,9 @@ type Run struct {
 	Status    Status    `json:"status"`
 	StartedAt time.Time `json:"started_at"`
 	EndedAt   time.Time `json:"ended_at,omitzero"`
-	// Error says why the run failed, naming the step or the limit.
+	// Stopping is set while a run that has been cancelled lets some steps finish.
+	Stopping bool `json:"stopping,omitempty"`
+	// Error says why the run failed, naming the step or the limit, or why it cancelled itself.
 	Error    string   `json:"error,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 
@@ -47,6 +49,10 @@ type Run struct {
 	Tallies []*Tally `json:"tallies,omitempty"`
 	// Workspace is set once a Setup has found it.
 	Workspace *Workspace `json:"workspace,omitempty"`
+	// Round counts the rounds of a graph that converges, from 1.
+	Round int `json:"round,omitempty"`
+	// Memo belongs to the Flow. It is not stored, and may be dropped at any time.
+	Memo Memo `json:"-"`
 
 	LastWait   int  `json:"last_wait,omitempty"`
 	StepsRun   int  `json:"steps_run,omitempty"`
@@ -54,6 +60,10 @@ type Run struct {
 	Handoffs   int  `json:"handoffs,omitempty"`
 	Replied    bool `json:"replied,omitempty"`
 }
+
+// Memo is what a Flow has worked out from a run's records, so that it need not read them
+// all in every pass.
+type Memo interface{ Memo() }
 
 // Request is what started a run.
 type Request struct {
@@ -109,6 +119,9 @@ const (
 	Cancelled Status = "cancelled"
 	// Skipped is only for a node.
 	Skipped Status = "skipped"
+	// Pending is only for a node whose result was discarded, by a Resume or for another
+	// round, and that has not begun again. It reads as a node without a record does.
+	Pending Status = "pending"
 )
 
 // Ended reports whether the status is final.

@@ -44,6 +44,12 @@ type Resumer interface {
 	Resume(p *Pass)
 }
 
+// Stopper is a Flow with steps that must not be cut off.
+type Stopper interface {
+	// Stop cancels the run, at once or when those steps have ended.
+	Stop(p *Pass)
+}
+
 // Equipper is a Flow with tasks on the host.
 type Equipper interface {
 	// Equip returns what a wait's task needs. The result shares nothing that changes.

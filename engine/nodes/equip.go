@@ -1,0 +1,150 @@
+package nodes
+
+import (
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/nodes/internal/spec"
+)
+
+// maxAncestors is how many upstream nodes a task is told of, unless more than that are
+// its direct dependencies or are named in its body.
+const maxAncestors = 100
+
+var (
+	unfitForVariable = regexp.MustCompile(`[^A-Za-z0-9]`)
+	// mention matches a node's variable or its file, and captures the node.
+	mention = regexp.MustCompile(`KEELSON_NODE_(\w+)_(?:OUTPUT|STATE|ERROR|PROVIDER|MODEL|APPROVER)|node-outputs/([\w-]+)\.txt`)
+)
+
+func variableStem(name string) string { return unfitForVariable.ReplaceAllString(name, "_") }
+
+func byVariable(graph *spec.Graph) map[string][]*spec.Node {
+	nodes := map[string][]*spec.Node{}
+	for _, n := range graph.Nodes {
+		stem := variableStem(n.ID)
+		nodes[stem] = append(nodes[stem], n)
+	}
+	return nodes
+}
+
+// Equip implements engine.Equipper.
+func (f *flow) Equip(run *engine.Run, wait *engine.Wait) engine.Equipment {
+	n, task := f.graph.Node(wait.Step), wait.Task
+	if n == nil || task == nil || task.Shell == nil && task.HostTool == nil {
+		return engine.Equipment{}
+	}
+	record := run.Steps[n.ID]
+	var body string
+	if task.Shell != nil {
+		body = task.Shell.Source
+	} else {
+		body = task.HostTool.Arguments
+	}
+	named, direct, others := f.upstream(n, body)
+
+	var equipment engine.Equipment
+	for _, upstream := range slices.Concat(named, direct, others) {
+		equipment.Artifacts = append(equipment.Artifacts, engine.Artifact{
+			Path: outputPath(upstream), Text: outputOf(run, upstream.ID), Stamp: strconv.Itoa(run.Steps[upstream.ID].Order),
+		})
+	}
+	if task.Shell == nil && task.HostTool.Name != engine.BashTool {
+		return equipment
+	}
+	env := environment{room: maxEnvironment, taken: map[string]bool{}}
+	env.add(maxEnvironment/4, f.runVariables(run, n, record))
+	env.add(env.room/2, nodeVariables(run, named))
+	env.add(env.room, nodeVariables(run, direct))
+	env.add(env.room, nodeVariables(run, others))
+	equipment.Env = env.entries
+	return equipment
+}
+
+// upstream picks the ancestors that a task is told of: those that its body names, the
+// rest of the direct ones, and the nearest of the others.
+func (f *flow) upstream(n *spec.Node, body string) (named, direct, others []*spec.Node) {
+	picked := map[*spec.Node]bool{}
+	pick := func(into *[]*spec.Node, ancestor *spec.Node) {
+		if !picked[ancestor] && n.Follows(ancestor) {
+			picked[ancestor], *into = true, append(*into, ancestor)
+		}
+	}
+	for _, match := range mention.FindAllStringSubmatch(body, -1) {
+		for _, ancestor := range f.byVariable[variableStem(match[1]+match[2])] {
+			pick(&named, ancestor)
+		}
+	}
+	for _, dependency := range n.DependsOn {
+		pick(&direct, dependency)
+	}
+	for ancestor := range ancestors(n) {
+		if len(picked) >= maxAncestors {
+			break
+		}
+		pick(&others, ancestor)
+	}
+	return named, direct, others
+}
+
+func outputPath(n *spec.Node) string { return "node-outputs/" + n.ID + ".txt" }
+
+func (f *flow) runVariables(run *engine.Run, n *spec.Node, record *engine.Step) []variable {
+	variables := []variable{
+		{name: "KEELSON_RUN_ID", text: run.ID},
+		{name: "KEELSON_ARTIFACTS_DIR", text: run.Workspace.Artifacts},
+		{name: "ARTIFACTS_DIR", text: run.Workspace.Artifacts},
+		{name: "BOBBIN_USER_EMAIL", text: run.Request.User.Email},
+		{name: "KEELSON_ARGUMENTS", text: run.Request.Message, capped: true},
+	}
+	if n.Kind == spec.LoopKind {
+		variables = append(variables,
+			variable{name: "LOOP_PREV_OUTPUT", text: textAt(record.Progress, lastReplyKey), capped: true},
+			variable{name: "LOOP_USER_INPUT", text: textAt(record.Progress, userInputKey), capped: true})
+	}
+	inputs := f.inputs(run)
+	for _, name := range slices.Sorted(maps.Keys(inputs)) {
+		variables = append(variables, variable{name: "KEELSON_INPUTS_" + variableStem(name), text: inputs[name], capped: true})
+	}
+	return variables
+}
+
+func nodeVariables(run *engine.Run, nodes []*spec.Node) []variable {
+	variables := make([]variable, 0, 3*len(nodes))
+	for _, n := range nodes {
+		record, prefix := run.Steps[n.ID], "KEELSON_NODE_"+variableStem(n.ID)+"_"
+		state := string(record.Status)
+		if record.Status == engine.Succeeded {
+			state = "completed"
+		}
+		variables = append(variables,
+			variable{name: prefix + "STATE", text: state},
+			variable{name: prefix + "OUTPUT_FILE", text: filepath.Join(run.Workspace.Artifacts, outputPath(n))},
+			variable{name: prefix + "OUTPUT", text: outputOf(run, n.ID), capped: true, flagged: true})
+		if record.Failure != nil {
+			variables = append(variables, variable{name: prefix + "ERROR", text: record.Failure.Message, capped: true})
+		}
+		for _, known := range knownOf(n, record) {
+			if known.text != "" {
+				variables = append(variables, variable{name: prefix + known.name, text: known.text})
+			}
+		}
+	}
+	return variables
+}
+
+// knownOf tells who did a node's work, where anyone did.
+func knownOf(n *spec.Node, record *engine.Step) []variable {
+	switch {
+	case n.Agent != nil:
+		return []variable{{name: "PROVIDER", text: textAt(record.Input, providerKey)}, {name: "MODEL", text: textAt(record.Input, modelKey)}}
+	case n.Approval != nil:
+		return []variable{{name: "APPROVER", text: textAt(record.Input, answeredByKey)}}
+	default:
+		return nil
+	}
+}

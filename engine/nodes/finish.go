@@ -1,0 +1,100 @@
+package nodes
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/markdown"
+	"github.com/bobbin/bobbin/engine/nodes/internal/spec"
+)
+
+// The most outputs that the end of a run shows, and the most bytes of each.
+const (
+	maxShownNodes = 20
+	maxShownBytes = 16 << 10
+)
+
+// finish ends a run in which every node has ended.
+func (p pass) finish() {
+	if failed := p.unrescued(p.graph.Nodes); len(failed) > 0 {
+		p.FailRun(p.describeFailures(failed))
+		return
+	}
+	var results []*spec.Node
+	for _, n := range p.graph.Nodes {
+		text := strings.TrimSpace(outputOf(p.Run, n.ID))
+		bare := text == "" || n.Kind == spec.ApprovalKind && text == approveOutput
+		if len(n.Dependents) == 0 && statusOf(p.Run, n.ID) == engine.Succeeded && !bare {
+			results = append(results, n)
+		}
+	}
+	for _, n := range results[:min(len(results), maxShownNodes)] {
+		p.show(n, outputOf(p.Run, n.ID))
+	}
+	if len(results) > maxShownNodes {
+		p.Say("", fmt.Sprintf("These are %d of %d outputs. The run's record has them all.", maxShownNodes, len(results)))
+	}
+	p.SucceedRun()
+}
+
+// unrescued picks the nodes that have failed, and that no dependent has made up for.
+func (p pass) unrescued(nodes []*spec.Node) []*spec.Node {
+	rescues := func(n *spec.Node) bool {
+		return n.TriggerRule != spec.AllSuccess && statusOf(p.Run, n.ID) == engine.Succeeded
+	}
+	var failed []*spec.Node
+	for _, n := range nodes {
+		if statusOf(p.Run, n.ID) == engine.Failed && !slices.ContainsFunc(n.Dependents, rescues) {
+			failed = append(failed, n)
+		}
+	}
+	return failed
+}
+
+func (p pass) describeFailures(failed []*spec.Node) string {
+	first, others := failed[0].ID, ""
+	if len(failed) > 1 {
+		others = fmt.Sprintf(" (and %d more)", len(failed)-1)
+	}
+	return fmt.Sprintf("node %q%s failed: %s", first, others, p.Run.Steps[first].Failure.Message)
+}
+
+// show says a node's text, unless it is blank.
+func (p pass) show(n *spec.Node, text string) {
+	if strings.TrimSpace(text) == "" {
+		return
+	}
+	shown := head(text, maxShownBytes)
+	cut := len(shown) < len(text)
+	if n.Shell != nil {
+		shown = verbatim(shown)
+	}
+	if cut {
+		shown = markdown.Closed(shown) + fmt.Sprintf("\n\nThis is only the beginning of %d bytes.", len(text))
+	}
+	p.Say(n.ID, shown)
+}
+
+var (
+	// mangled matches what Markdown would take for markup, or would close up: first within
+	// a line, then at its start.
+	mangled = regexp.MustCompile("(?m)[`*\t]|  |\\\\(?:[[:punct:]]|$)|~.*~|\\b_|\\]\\(|<[A-Za-z/!?]|&#?\\w+;|\\|.*\\||" +
+		`^(?:[ >]|#+ |[-+] |\d+[.)] |[-=|: ]+$|\[.*\]:)`)
+	backticks = regexp.MustCompile("`{3,}")
+)
+
+// verbatim writes Markdown that reads as a program's output was printed.
+func verbatim(printed string) string {
+	if !mangled.MatchString(printed) {
+		return printed
+	}
+	longest := 2
+	for _, run := range backticks.FindAllString(printed, -1) {
+		longest = max(longest, len(run))
+	}
+	fence := strings.Repeat("`", longest+1)
+	return fence + "\n" + printed + "\n" + fence
+}

@@ -1,0 +1,91 @@
+package nodes
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/value"
+	"github.com/bobbin/bobbin/engine/nodes/internal/substitution"
+)
+
+// approveOutput is the output of a gate that was approved without a response.
+const approveOutput = "approve"
+
+// openGate puts an approval to its reviewer, or else to a person. Once a person has had
+// their say on a gate, no reviewer can overrule them.
+func (v visit) openGate() (*value.Object, error) {
+	gate, record := v.node.Approval, v.record()
+	message, err := v.expandForPerson(gate.Message)
+	if err != nil {
+		return nil, err
+	}
+	record.Input.Set(messageKey, message)
+	answered := record.Verdict != nil || record.Input.At(askedAgainKey) != nil
+	if gate.Reviewer == nil || answered || v.Run.Workspace.NoReviewers || !v.holds(v.node, gate.Reviewer.When) {
+		return v.askPerson("")
+	}
+	t := v.newTurn(reviewerRole)
+	rubric, err := v.expand(gate.Reviewer.Agent.Prompt)
+	if err != nil {
+		return nil, err
+	}
+	return t.start(paragraphs(message, rubric))
+}
+
+// expandForPerson fills in a text that is shown whole, or not at all.
+func (v visit) expandForPerson(text substitution.Text) (string, error) {
+	message, err := v.expand(text)
+	if len(message) > engine.MaxOutput {
+		return "", fmt.Errorf("its message is larger than the limit of %d KB", engine.MaxOutput>>10)
+	}
+	return message, err
+}
+
+// askPerson requests the approval, with a note under its message.
+func (v visit) askPerson(note string) (*value.Object, error) {
+	gate, record := v.node.Approval, v.record()
+	if len(note) > engine.MaxOutput {
+		return nil, fmt.Errorf("the reworked text is larger than the limit of %d KB", engine.MaxOutput>>10)
+	}
+	record.Dialogues = nil
+	record.Input.Set(answeredByKey, nil)
+	v.RequestApproval(v.node.ID, engine.Approval{
+		Message:   paragraphs(textAt(record.Input, messageKey), strings.TrimSpace(note)),
+		Approvers: gate.Approvers, AllowSelf: gate.AllowSelf, TakesResponse: gate.CaptureResponse,
+	}, gate.ExpiresIn)
+	return nil, nil
+}
+
+// decided goes on from a person's decision, or from the lack of one.
+func (v visit) decided(verdict *engine.Verdict) (*value.Object, error) {
+	if verdict.Ruling == engine.TimedOut {
+		return nil, &engine.Failure{Kind: engine.FailTimeout, Message: "nobody decided before the request expired"}
+	}
+	record, onReject := v.record(), v.node.Approval.OnReject
+	record.Input.Set(answeredByKey, cmp.Or(verdict.By.Email, verdict.By.ID))
+	if verdict.Ruling == engine.Approved {
+		if strings.TrimSpace(verdict.Response) == "" {
+			return textOutput(approveOutput), nil
+		}
+		return textOutput(verdict.Response), nil
+	}
+	if increment(record.Progress, rejectionsKey); onReject == nil || countAt(record.Progress, rejectionsKey) > onReject.MaxAttempts {
+		return nil, errors.New(rejection(verdict))
+	}
+	prompt, err := v.expand(onReject.Agent.Prompt)
+	if err != nil {
+		return nil, err
+	}
+	return v.newTurn(reworkerRole).start(prompt)
+}
+
+func rejection(verdict *engine.Verdict) string {
+	message := "it was rejected by " + cmp.Or(verdict.By.Name, verdict.By.Email, verdict.By.ID)
+	if reason := strings.TrimSpace(verdict.Reason); reason != "" {
+		message += ": " + head(reason, maxReason)
+	}
+	return message
+}

@@ -1,0 +1,77 @@
+package nodes
+
+import (
+	"fmt"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/value"
+	"github.com/bobbin/bobbin/engine/nodes/internal/substitution"
+)
+
+// The codes with which a shell says that it could not run a command.
+const (
+	exitNotExecutable = 126
+	exitNotFound      = 127
+)
+
+// iterate starts a loop's next iteration.
+func (v visit) iterate() (*value.Object, error) {
+	record, template := v.record(), v.node.Agent.Prompt
+	prompt, err := v.expand(template)
+	if err != nil {
+		return nil, err
+	}
+	if !template.Uses(substitution.LoopUserInput) {
+		prompt = paragraphs(prompt, textAt(record.Progress, userInputKey))
+	}
+	increment(record.Input.Set(promptKey, head(prompt, maxSharedBytes)), iterationKey)
+	if v.node.Loop.FreshContext || len(record.Dialogues) == 0 {
+		return v.newTurn(workerRole).start(prompt)
+	}
+	return v.turn().start(prompt)
+}
+
+// iterated goes on from the reply that ends an iteration.
+func (t turn) iterated(reply string) (*value.Object, error) {
+	loop := t.node.Loop
+	if signals(reply, loop.Until) {
+		return textOutput(reply), nil
+	}
+	t.record().Progress.Set(lastReplyKey, reply)
+	t.dialogue.Messages = append(t.dialogue.Messages, engine.Message{Role: engine.RoleAssistant, Text: reply})
+	if loop.UntilBash != nil {
+		t.runShell(loop.UntilBash)
+		return nil, nil
+	}
+	return t.goRound()
+}
+
+// probed goes on from until_bash.
+func (v visit) probed(exit *engine.Exit) (*value.Object, error) {
+	switch output := textOutput(textAt(v.record().Progress, lastReplyKey)); exit.Code {
+	case 0:
+		return output, nil
+	case exitNotExecutable, exitNotFound:
+		return output, exitFailure("until_bash", exit)
+	default:
+		return v.goRound()
+	}
+}
+
+// goRound follows an iteration that did not end the loop.
+func (v visit) goRound() (*value.Object, error) {
+	loop, record := v.node.Loop, v.record()
+	reply := textAt(record.Progress, lastReplyKey)
+	switch {
+	case countAt(record.Input, iterationKey) >= loop.MaxIterations:
+		return textOutput(reply), fmt.Errorf("it reached max_iterations (%d) without the signal %q", loop.MaxIterations, loop.Until)
+	case !loop.Interactive:
+		return v.iterate()
+	}
+	question, err := v.expandForPerson(loop.GateMessage)
+	if err == nil {
+		v.show(v.node, reply)
+		v.Ask(v.node.ID, engine.Question{Type: engine.FreeText, Text: question})
+	}
+	return nil, err
+}

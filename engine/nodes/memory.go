@@ -1,0 +1,83 @@
+package nodes
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+// A node's memory is a chain of tasks on either side of its work: recall and readNotebook
+// before, writeBack and addNote after. Each that does not apply leads straight on to the
+// next, and so does each that fails, with a warning.
+
+func (v visit) recall() {
+	recall := v.node.Recall
+	if recall == nil {
+		v.readNotebook()
+		return
+	}
+	query, err := v.expand(recall.Query)
+	v.remember(engine.Memory{Recall: &engine.Recall{Query: query, MaxItems: recall.MaxItems, RecencyDays: recall.RecencyDays}}, err)
+}
+
+func (v visit) readNotebook() {
+	if v.node.Agent == nil || v.Run.Request.Options.Project == "" && !v.keepsNotebook {
+		v.work()
+		return
+	}
+	v.remember(engine.Memory{Notebook: true}, nil)
+}
+
+func (v visit) writeBack() {
+	row := v.node.Writeback
+	if row == nil || v.record().Failure != nil && !row.Always {
+		v.addNote()
+		return
+	}
+	summary, summaryErr := v.expand(row.Summary)
+	content, contentErr := v.expand(row.Content)
+	v.remember(engine.Memory{Writeback: &engine.Writeback{Type: row.Type, Summary: summary, Content: content}}, cmp.Or(summaryErr, contentErr))
+}
+
+func (v visit) addNote() {
+	note := v.node.Notebook
+	if note == nil || v.record().Failure != nil && !note.Always {
+		v.end()
+		return
+	}
+	text, err := v.expand(note.Append)
+	if err == nil && strings.TrimSpace(text) == "" {
+		err = errors.New("the entry is empty")
+	}
+	v.remember(engine.Memory{Note: &engine.Note{Section: note.Section, Text: text}}, err)
+}
+
+// remember starts a task, unless there was an error in making it.
+func (v visit) remember(task engine.Memory, err error) {
+	if err != nil {
+		v.remembered(&task, engine.Outcome{Failure: &engine.Failure{Kind: engine.FailInvalid, Message: err.Error()}})
+		return
+	}
+	task.Project = v.Run.Request.Options.Project
+	v.Do(v.node.ID, engine.Task{Memory: &task})
+}
+
+func (v visit) remembered(task *engine.Memory, outcome engine.Outcome) {
+	doing, next := "adding to the notebook", v.end
+	switch progress := v.record().Progress; {
+	case task.Recall != nil:
+		progress.Set(recallItemsKey, textAt(outcome.Output, "items")).Set(recallTraceKey, textAt(outcome.Output, "trace"))
+		doing, next = "recalling", v.readNotebook
+	case task.Notebook:
+		progress.Set(notebookKey, textAt(outcome.Output, "text"))
+		doing, next = "reading the notebook", v.work
+	case task.Writeback != nil:
+		doing, next = "writing to memory", v.addNote
+	}
+	if outcome.Failure != nil {
+		v.warnf("%s failed: %s", doing, outcome.Failure.Message)
+	}
+	next()
+}

@@ -1,0 +1,101 @@
+package nodes
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/nodes/internal/spec"
+)
+
+// The format's own records for what comes before the first node, in order.
+const (
+	preflightStep = "(preflight)"
+	setupStep     = "(setup)"
+	lockStep      = "(lock)"
+)
+
+// The bounds of the wait before a lock is asked for again.
+const (
+	firstLockDelay = 250 * time.Millisecond
+	lastLockDelay  = 5 * time.Second
+)
+
+// prepare leads up to the first node, of a new run or a resumed one.
+func (p pass) prepare() {
+	inputs := p.inputs(p.Run)
+	for _, input := range p.graph.Inputs {
+		if input.Required && inputs[input.Name] == "" {
+			p.FailRun(fmt.Sprintf("the input %q is required; start the workflow with %s=VALUE", input.Name, input.Name))
+			return
+		}
+	}
+	options := p.Run.Request.Options
+	if options.NoPreflight || len(p.workflow.Models) == 0 || statusOf(p.Run, preflightStep) == engine.Succeeded {
+		p.setUp()
+		return
+	}
+	uses := slices.Clone(p.workflow.Models)
+	for i := range uses {
+		uses[i].Provider = cmp.Or(options.Provider, uses[i].Provider)
+	}
+	p.Begin(preflightStep, "Checking the models")
+	p.Do(preflightStep, engine.Task{Preflight: &engine.Preflight{Uses: uses}})
+}
+
+func (p pass) setUp() {
+	setup := engine.Setup{Project: p.Run.Request.Options.Project, NeedsRepository: p.graph.RequiresProject}
+	if p.isolated() {
+		// A run's id begins with its conversation's, so no part of it would do.
+		digest := sha256.Sum256([]byte(p.Run.ID))
+		setup.Branch = strings.NewReplacer("{workflow}", p.workflow.Name, "{run_id_short}", hex.EncodeToString(digest[:4])).
+			Replace(p.graph.Worktree.Branch)
+	}
+	p.Begin(setupStep, "Preparing the working folder")
+	p.Do(setupStep, engine.Task{Setup: &setup})
+}
+
+func (p pass) isolated() bool {
+	isolation := p.Run.Request.Options.Isolation
+	return isolation == "worktree" || isolation == "" && p.graph.Worktree.Enabled
+}
+
+func (p pass) askForLock() {
+	p.Do(lockStep, engine.Task{Lock: &engine.Lock{Project: p.Run.Request.Options.Project, Shared: p.graph.Locking == spec.Shared}})
+}
+
+// prepared goes on from one of the steps before the first node.
+func (p pass) prepared(step string, outcome engine.Outcome) {
+	project := p.Run.Request.Options.Project
+	switch failure := outcome.Failure; {
+	case outcome.Task == nil:
+		p.askForLock()
+		return
+	case failure != nil && failure.Kind == engine.FailConflict && step == lockStep:
+		record := p.Step(step)
+		record.Title = fmt.Sprintf("Waiting for another run to finish with the project %q", project)
+		p.Sleep(step, min(firstLockDelay<<min(record.Retries, 5), lastLockDelay))
+		record.Retries++
+		return
+	case failure != nil:
+		p.Fail(step, failure)
+		p.FailRun("the run could not start: " + failure.Message)
+		return
+	}
+	p.Succeed(step, nil)
+	p.Run.Workspace = cmp.Or(outcome.Workspace, p.Run.Workspace)
+	switch {
+	case step == preflightStep:
+		p.setUp()
+	case step == setupStep && project != "" && !p.isolated() && p.graph.Locking != spec.Unlocked:
+		p.Begin(lockStep, fmt.Sprintf("Locking the project %q", project))
+		p.askForLock()
+	default:
+		p.schedule()
+	}
+}

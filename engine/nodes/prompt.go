@@ -1,0 +1,73 @@
+package nodes
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/value"
+	"github.com/bobbin/bobbin/engine/nodes/internal/spec"
+)
+
+// The most earlier turns that a shared context holds, and their bytes together.
+const (
+	maxSharedTurns = 20
+	maxSharedBytes = 1 << 20
+)
+
+// prompt starts the turn of a prompt or a command.
+func (v visit) prompt() (*value.Object, error) {
+	prompt, err := v.expand(v.node.Agent.Prompt)
+	if err != nil {
+		return nil, err
+	}
+	t := v.newTurn(workerRole)
+	t.dialogue.Messages = append(t.dialogue.Messages, v.sharedContext()...)
+	v.record().Input.Set(promptKey, head(prompt, maxSharedBytes))
+	return t.start(prompt)
+}
+
+// sharedContext returns the prompts and replies of the session that the node goes on with.
+func (v visit) sharedContext() []engine.Message {
+	var newestFirst []engine.Message
+	size := 0
+	for n := v.node; n.Agent.Context == spec.SharedContext && len(newestFirst) < 2*maxSharedTurns; {
+		if n = v.previousTurn(n); n == nil {
+			break
+		}
+		prompt, reply := textAt(v.Run.Steps[n.ID].Input, promptKey), outputOf(v.Run, n.ID)
+		if size += len(prompt) + len(reply); size > maxSharedBytes {
+			v.warnf("its shared context is larger than %d MB, so the oldest turns were left out", maxSharedBytes>>20)
+			break
+		}
+		newestFirst = append(newestFirst, engine.Message{Role: engine.RoleAssistant, Text: reply}, engine.Message{Role: engine.RoleUser, Text: prompt})
+	}
+	slices.Reverse(newestFirst)
+	return newestFirst
+}
+
+// previousTurn finds a node's nearest ancestor in which a model succeeded, or nil.
+func (p pass) previousTurn(n *spec.Node) *spec.Node {
+	for ancestor := range ancestors(n) {
+		if ancestor.Agent != nil && statusOf(p.Run, ancestor.ID) == engine.Succeeded {
+			return ancestor
+		}
+	}
+	return nil
+}
+
+// answered makes the output of a prompt or a command from the model's reply.
+func (v visit) answered(reply string) (*value.Object, error) {
+	v.compareVendors()
+	wantsJSON := v.node.Agent.OutputFormat != nil
+	if !wantsJSON && v.node.OutputSchema.Check(reply) == nil {
+		return textOutput(reply), nil
+	}
+	if found, ok := jsonIn(reply); ok {
+		return textOutput(found), nil
+	}
+	if wantsJSON {
+		return textOutput(reply), errors.New("the model's reply holds no JSON, which output_format asks for")
+	}
+	return textOutput(reply), nil
+}

@@ -1,0 +1,56 @@
+package nodes
+
+import (
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/value"
+	"github.com/bobbin/bobbin/engine/nodes/internal/spec"
+)
+
+// Resume implements engine.Resumer.
+func (f *flow) Resume(ep *engine.Pass) {
+	p := pass{ep, f}
+	again := make([]bool, len(f.graph.Nodes))
+	p.invalidate(again)
+	if converge := f.graph.Converge; converge != nil && (again[converge.Gate.Index] || statusOf(p.Run, converge.Gate.ID) != engine.Succeeded) {
+		p.Run.Round = 1
+		for _, n := range converge.Nodes {
+			again[n.Index] = true
+		}
+		p.invalidate(again)
+	}
+	for _, n := range f.graph.Nodes {
+		if record := p.Run.Steps[n.ID]; again[n.Index] && record != nil {
+			answered := record.Input.At(answeredByKey) != nil || record.Input.At(askedAgainKey) != nil ||
+				record.Verdict != nil && record.Verdict.Ruling != engine.TimedOut
+			if p.Discard(n.ID); answered {
+				record.Input = value.NewObject().Set(askedAgainKey, true)
+			}
+		}
+	}
+	p.prepare()
+}
+
+// invalidate marks, by index, the nodes whose results do not stand, and all that follow
+// a marked one.
+func (p pass) invalidate(again []bool) {
+	for _, n := range p.graph.Sorted {
+		if again[n.Index] = again[n.Index] || !p.stands(n); again[n.Index] {
+			for _, dependent := range n.Dependents {
+				again[dependent.Index] = true
+			}
+		}
+	}
+}
+
+// stands reports whether a node's result is kept, given that those of its ancestors are.
+func (p pass) stands(n *spec.Node) bool {
+	switch statusOf(p.Run, n.ID) {
+	case engine.Succeeded:
+		expired := n.Approval != nil && n.Approval.ExpiresIn > 0 && p.Now.Sub(p.Run.Steps[n.ID].EndedAt) > n.Approval.ExpiresIn
+		return !n.AlwaysRun && n.Kind != spec.CancelKind && !expired
+	case engine.Skipped:
+		return !p.runs(n)
+	default:
+		return false
+	}
+}

@@ -1,0 +1,58 @@
+package nodes
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/markdown"
+	"github.com/bobbin/bobbin/engine/internal/value"
+)
+
+// maxReason is the most bytes of a cancel node's reason that the run's head keeps.
+const maxReason = 2 << 10
+
+// Stop implements engine.Stopper.
+func (f *flow) Stop(p *engine.Pass) { pass{p, f}.stop("") }
+
+func (v visit) giveReason() (*value.Object, error) {
+	reason, err := v.expand(v.node.Reason)
+	return textOutput(reason), err
+}
+
+// cancel stops the run for the reason that a cancel node has given.
+func (v visit) cancel() {
+	reason := strings.TrimSpace(outputOf(v.Run, v.node.ID))
+	v.show(v.node, reason)
+	v.stop(head(reason, maxReason))
+}
+
+func (p pass) stop(reason string) {
+	if p.Run.Stopping {
+		return
+	}
+	p.Run.Stopping, p.Run.Error = true, reason
+	if p.windDown(); p.Run.Status.Ended() {
+		return
+	}
+	var names []string
+	for _, wait := range p.Run.Waits {
+		names = append(names, markdown.Escape(wait.Step))
+	}
+	p.Say("", "The run will stop once this has finished: "+strings.Join(names, ", ")+".")
+}
+
+// windDown abandons all that may be cut off, and cancels the run if nothing else is left.
+// A node that only waits for a person or for its next attempt is not in the middle of
+// anything, and one that has its result has only its memory to write.
+func (p pass) windDown() {
+	for _, wait := range slices.Clone(p.Run.Waits) {
+		n := p.graph.Node(wait.Step)
+		if n == nil || wait.Task == nil || n.Cancellable && p.Run.Steps[n.ID].Output == nil {
+			p.Abandon(wait.Step)
+		}
+	}
+	if len(p.Run.Waits) == 0 {
+		p.CancelRun(p.Run.Error)
+	}
+}

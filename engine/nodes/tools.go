@@ -1,0 +1,159 @@
+package nodes
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/agentloop"
+	"github.com/bobbin/bobbin/engine/internal/hint"
+	"github.com/bobbin/bobbin/engine/internal/value"
+)
+
+var (
+	readingTools = []string{engine.ReadTool, engine.GlobTool, engine.GrepTool}
+	// builtInTools are the host's, and those that other agents bring along. None of them
+	// is taken for an integration.
+	builtInTools = slices.Concat(readingTools, []string{
+		engine.WriteTool, engine.EditTool, engine.BashTool,
+		"Agent", "LS", "MultiEdit", "NotebookEdit", "Skill", "Task", "TodoWrite", "WebFetch", "WebSearch",
+	})
+)
+
+// hostTools are those of the workspace that the filters leave. A reviewer only reads,
+// unless it has a list of its own.
+func (t turn) hostTools() []string {
+	allowed := t.agent.AllowedTools
+	if allowed == nil && t.dialogue.Agent == reviewerRole {
+		allowed = readingTools
+	}
+	return slices.DeleteFunc(slices.Clone(t.Run.Workspace.Tools), func(tool string) bool {
+		return allowed != nil && !slices.Contains(allowed, tool) || slices.ContainsFunc(t.agent.DeniedTools, func(denied string) bool {
+			// A rule for some calls, such as Bash(rm:*), cannot be told apart from the rest.
+			name, _, _ := strings.Cut(denied, "(")
+			return strings.EqualFold(name, tool)
+		})
+	})
+}
+
+// grants are the integrations' tools that allowed_tools names and denied_tools does not.
+func (t turn) grants() []engine.Grant {
+	var grants []engine.Grant
+	for _, name := range t.agent.AllowedTools {
+		if grant, ok := grantOf(name); ok && !t.denies(grant) && !slices.Contains(grants, grant) {
+			grants = append(grants, grant)
+		}
+	}
+	return grants
+}
+
+// grantOf reads mcp__SERVER__TOOL or SERVER.TOOL. Without a tool, or with *, it is all of them.
+func grantOf(name string) (engine.Grant, bool) {
+	if slices.Contains(builtInTools, name) || strings.Contains(name, "(") {
+		return engine.Grant{}, false
+	}
+	server, tool, _ := strings.Cut(name, ".")
+	if rest, ok := strings.CutPrefix(name, "mcp__"); ok {
+		server, tool, _ = strings.Cut(rest, "__")
+	}
+	if tool == "*" {
+		tool = ""
+	}
+	return engine.Grant{Integration: server, Tool: tool}, server != "" && server != "*"
+}
+
+// namesOf lists every name by which a workflow may mean an integration's tool.
+func namesOf(tool engine.Grant) []string {
+	dotted, prefixed := tool.Integration+".", "mcp__"+tool.Integration
+	names := []string{tool.Integration, dotted + "*", prefixed, prefixed + "__*"}
+	if tool.Tool == "" {
+		return names
+	}
+	return append(names, dotted+tool.Tool, prefixed+"__"+tool.Tool, tool.Integration+"_"+tool.Tool, tool.Tool)
+}
+
+func (t turn) denies(tool engine.Grant) bool {
+	return slices.ContainsFunc(namesOf(tool), func(name string) bool {
+		return slices.Contains(t.agent.DeniedTools, name) && !slices.Contains(builtInTools, name)
+	})
+}
+
+// Note implements agentloop.Agent. A call counts as failed until it has succeeded.
+func (t turn) Note(call engine.ToolCall) {
+	record := t.record()
+	increment(record.Input, toolCallsKey)
+	record.Progress.Set(failedToolsKey, append(t.listAt(failedToolsKey), hint.Quote(call.Name)))
+}
+
+func (t turn) listAt(key string) []any {
+	list, _ := t.record().Progress.At(key).([]any)
+	return slices.Clip(list)
+}
+
+// CarryOut implements agentloop.Agent.
+func (t turn) CarryOut(call engine.ToolCall, arguments *value.Object) (*value.Object, error) {
+	onHost := call.Target == engine.Grant{} && slices.Contains(t.hostTools(), call.Name)
+	granted := slices.ContainsFunc(t.grants(), func(grant engine.Grant) bool { return agentloop.Covers(grant, call.Target) })
+	if !onHost && (!granted || t.denies(call.Target)) {
+		return t.loop().Refuse(agentloop.NoSuchTool)
+	}
+	before := respond(t.agent.PreToolUse, call)
+	switch {
+	case before.stop != nil:
+		return nil, before.stop
+	case before.denial != "":
+		return t.loop().Refuse(paragraphs(before.denial, before.context))
+	}
+	for name, argument := range before.input.All() {
+		arguments.Set(name, argument)
+	}
+	if call.Arguments = value.Text(arguments); onHost {
+		t.Do(t.node.ID, engine.Task{HostTool: &call})
+	} else {
+		t.Do(t.node.ID, engine.Task{Tool: &call})
+	}
+	return nil, nil
+}
+
+// report gives the model the result of the current call, as the hooks leave it.
+func (t turn) report(result engine.ToolResult) (*value.Object, error) {
+	call := t.dialogue.Pending[0]
+	after := respond(t.agent.PostToolUse, call)
+	if after.stop != nil {
+		return nil, after.stop
+	}
+	if after.output != nil {
+		result.Text = *after.output
+	}
+	result.Text = paragraphs(after.denial, result.Text, respond(t.agent.PreToolUse, call).context, after.context)
+	if result.IsError = result.IsError || after.denial != ""; !result.IsError {
+		failed, used := t.listAt(failedToolsKey), t.listAt(usedToolsKey)
+		for _, name := range t.agent.RequiredTools {
+			if means(name, call.Target) && !slices.Contains(used, any(name)) {
+				used = append(used, name)
+			}
+		}
+		t.record().Progress.Set(failedToolsKey, failed[:len(failed)-1]).Set(usedToolsKey, used)
+	}
+	return t.loop().Report(result)
+}
+
+// means reports whether a name in require_tool_call stands for an integration's tool.
+func means(name string, tool engine.Grant) bool {
+	return tool.Tool != "" && !slices.Contains(builtInTools, name) && slices.Contains(namesOf(tool), name)
+}
+
+// checkToolUse holds a turn that has ended to fail_on_tool_error and require_tool_call.
+func (t turn) checkToolUse(offered []engine.Grant) error {
+	if failed := t.listAt(failedToolsKey); t.agent.FailOnToolError && len(failed) > 0 {
+		return fmt.Errorf("a call of the tool %s failed, and fail_on_tool_error is set", failed[0])
+	}
+	for _, name := range t.agent.RequiredTools {
+		available := slices.ContainsFunc(offered, func(tool engine.Grant) bool { return means(name, tool) && !t.denies(tool) })
+		if available && !slices.Contains(t.listAt(usedToolsKey), any(name)) {
+			return fmt.Errorf("the turn ended without a successful call of %q, which require_tool_call lists", name)
+		}
+	}
+	return nil
+}

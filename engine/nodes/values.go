@@ -1,0 +1,126 @@
+package nodes
+
+import (
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/value"
+	"github.com/bobbin/bobbin/engine/nodes/internal/condition"
+	"github.com/bobbin/bobbin/engine/nodes/internal/spec"
+	"github.com/bobbin/bobbin/engine/nodes/internal/substitution"
+)
+
+// The keys of a record's Input, which tells how the node came by its output.
+const (
+	promptKey     = "prompt"
+	providerKey   = "provider"
+	modelKey      = "model"
+	toolCallsKey  = "tool_calls"
+	iterationKey  = "iteration"
+	messageKey    = "message"
+	answeredByKey = "answeredBy"
+	verdictKey    = "verdict"
+	// askedAgainKey is set on a gate that had been answered before the run was resumed.
+	askedAgainKey = "asked_again"
+)
+
+// The keys of a record's Progress.
+const (
+	recallItemsKey = "recall_items"
+	recallTraceKey = "recall_trace"
+	notebookKey    = "notebook"
+	lastReplyKey   = "last_reply"
+	userInputKey   = "user_input"
+	rejectionsKey  = "rejections"
+	modelCallsKey  = "model_calls"
+	// failedToolsKey lists the turn's calls that have not succeeded, and usedToolsKey the
+	// required tools that have.
+	failedToolsKey = "failed_tools"
+	usedToolsKey   = "used_tools"
+)
+
+func textOutput(text string) *value.Object { return value.NewObject().Set("text", text) }
+
+func textAt(object *value.Object, key string) string { return value.Text(object.At(key)) }
+
+func countAt(object *value.Object, key string) int {
+	count, _ := value.Whole(object.At(key))
+	return int(count)
+}
+
+func increment(object *value.Object, key string) { object.Set(key, int64(countAt(object, key)+1)) }
+
+// statusOf is Pending for a step that has no record.
+func statusOf(run *engine.Run, step string) engine.Status {
+	if record := run.Steps[step]; record != nil {
+		return record.Status
+	}
+	return engine.Pending
+}
+
+func outputOf(run *engine.Run, id string) string {
+	if record := run.Steps[id]; record != nil {
+		return textAt(record.Output, "text")
+	}
+	return ""
+}
+
+// inputs are those that the run was given, over the workflow's defaults.
+func (f *flow) inputs(run *engine.Run) map[string]string {
+	inputs := map[string]string{}
+	for _, input := range f.graph.Inputs {
+		inputs[input.Name] = input.Default
+	}
+	for name, given := range run.Request.Body.All() {
+		if given != nil {
+			inputs[name] = value.Text(given)
+		}
+	}
+	return inputs
+}
+
+// outputsFor gives a node its own output and its ancestors'. Any other would depend on
+// timing, and is empty.
+func (p pass) outputsFor(n *spec.Node) func(id string) string {
+	return func(id string) string {
+		if other := p.graph.Node(id); other == nil || other != n && !n.Follows(other) {
+			return ""
+		}
+		return outputOf(p.Run, id)
+	}
+}
+
+func (p pass) holds(n *spec.Node, when *condition.Condition) bool {
+	holds, warnings := when.Holds(p.outputsFor(n))
+	p.warnAll(warnings)
+	return holds
+}
+
+func (p pass) warnAll(warnings []string) {
+	for _, warning := range warnings {
+		p.Warn(warning)
+	}
+}
+
+// round is zero for a node that does not converge.
+func (v visit) round() int {
+	if !v.node.Converges {
+		return 0
+	}
+	return v.Run.Round
+}
+
+// expand fills in a text's markers.
+func (v visit) expand(text substitution.Text) (string, error) {
+	record := v.record()
+	values := substitution.Values{
+		Arguments: v.Run.Request.Message, ArtifactsDir: v.Run.Workspace.Artifacts, Inputs: v.inputs(v.Run),
+		Output: v.outputsFor(v.node), Round: v.round(),
+		RecallItems: textAt(record.Progress, recallItemsKey), RecallTrace: textAt(record.Progress, recallTraceKey),
+		LoopPrevOutput: textAt(record.Progress, lastReplyKey), LoopUserInput: textAt(record.Progress, userInputKey),
+	}
+	if record.Verdict != nil {
+		values.RejectionReason = record.Verdict.Reason
+	}
+	expanded, warnings, err := text.Expand(values)
+	v.warnAll(warnings)
+	return expanded, err
+}

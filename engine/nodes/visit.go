@@ -1,0 +1,147 @@
+package nodes
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/value"
+	"github.com/bobbin/bobbin/engine/nodes/internal/spec"
+)
+
+// visit is one node of one run, during one pass. A node reads its memory, does its work,
+// perhaps several times, writes its memory, and ends.
+//
+// Each part of the work returns the node's output, an error, or neither while it waits. A
+// program that failed returns both.
+type visit struct {
+	pass
+	node *spec.Node
+}
+
+// record is the node's record, for changing.
+func (v visit) record() *engine.Step { return v.Step(v.node.ID) }
+
+func (v visit) warnf(format string, args ...any) {
+	v.Warn(fmt.Sprintf("node %q: ", v.node.ID) + fmt.Sprintf(format, args...))
+}
+
+func (p pass) begin(n *spec.Node) {
+	input := value.NewObject()
+	if earlier := p.Run.Steps[n.ID]; earlier != nil {
+		input = cmp.Or(earlier.Input, input)
+	}
+	p.open(n)
+	v := visit{p, n}
+	v.record().Input, v.record().Progress = input, value.NewObject()
+	v.recall()
+}
+
+// work makes an attempt from the beginning.
+func (v visit) work() {
+	switch v.node.Kind {
+	case spec.BashKind, spec.ScriptKind:
+		v.runShell(v.node.Shell)
+	case spec.LoopKind:
+		v.conclude(v.iterate())
+	case spec.ApprovalKind:
+		v.conclude(v.openGate())
+	case spec.CancelKind:
+		v.conclude(v.giveReason())
+	default:
+		v.conclude(v.prompt())
+	}
+}
+
+// resume goes on from a wait that has ended.
+func (v visit) resume(outcome engine.Outcome) {
+	switch task := outcome.Task; {
+	case task != nil && task.Memory != nil:
+		v.remembered(task.Memory, outcome)
+	case task != nil && task.Save != nil:
+		v.conclude(v.verdictSaved(outcome.Failure))
+	case outcome.Verdict != nil:
+		v.conclude(v.decided(outcome.Verdict))
+	case outcome.Reply != nil:
+		v.record().Progress.Set(userInputKey, outcome.Reply.Text)
+		v.conclude(v.iterate())
+	case task != nil && task.Shell != nil && outcome.Failure != nil:
+		v.conclude(nil, outcome.Failure)
+	case outcome.Exit != nil && v.node.Kind == spec.LoopKind:
+		v.conclude(v.probed(outcome.Exit))
+	case outcome.Exit != nil:
+		v.conclude(exited(outcome.Exit))
+	case len(v.record().Dialogues) > 0:
+		v.turn().resume(outcome)
+	default:
+		v.work()
+	}
+}
+
+// conclude takes the result of an attempt, if it has one yet.
+func (v visit) conclude(output *value.Object, err error) {
+	if output == nil && err == nil {
+		return
+	}
+	if v.reviewing() {
+		v.conclude(v.reviewed("", err))
+		return
+	}
+	v.record().Dialogues = nil
+	if err == nil {
+		err = v.check(textAt(output, "text"))
+	}
+	failure, ok := errors.AsType[*engine.Failure](err)
+	if !ok && err != nil {
+		failure = &engine.Failure{Kind: engine.FailInvalid, Message: err.Error()}
+	}
+	if failure == nil || !v.retry(failure) {
+		v.settle(output, failure)
+	}
+}
+
+func (v visit) check(output string) error {
+	if len(output) > engine.MaxNodeOutput {
+		return fmt.Errorf("its output is larger than the limit of %d MB", engine.MaxNodeOutput>>20)
+	}
+	return v.node.OutputSchema.Check(output)
+}
+
+// retry arranges another attempt, and reports whether it did.
+func (v visit) retry(failure *engine.Failure) bool {
+	var policy *engine.Retry
+	if r := v.node.Retry; r != nil && (r.OnAnyError || transient(failure)) {
+		policy = &engine.Retry{Max: r.MaxAttempts, Backoff: r.Delay}
+	}
+	return !v.Run.Stopping && v.Retry(v.node.ID, policy, failure)
+}
+
+func transient(failure *engine.Failure) bool {
+	return failure.Kind == engine.FailTimeout || failure.Kind == engine.FailRateLimited ||
+		failure.Transient && failure.Kind != engine.FailInterrupted
+}
+
+// settle fixes the node's result, which its memory may then read.
+func (v visit) settle(output *value.Object, failure *engine.Failure) {
+	record := v.record()
+	record.Output, record.Failure, record.Dialogues = cmp.Or(output, textOutput("")), failure, nil
+	v.writeBack()
+}
+
+// end closes the record of a node that has been settled.
+func (v visit) end() {
+	record := v.record()
+	if record.Input.Len() == 0 {
+		record.Input = nil
+	}
+	if record.Failure != nil {
+		v.Fail(v.node.ID, record.Failure)
+	} else {
+		v.Succeed(v.node.ID, record.Output)
+	}
+	v.release(v.node)
+	if v.node.Kind == spec.CancelKind && record.Failure == nil {
+		v.cancel()
+	}
+}
