@@ -14,7 +14,7 @@ import (
 // advance gives the engine one input, and turns its effects into changes to the
 // conversation, which the next commit stores together.
 func (w *worker) advance(t *turn, input engine.Input) {
-	var workflow *engine.Workflow
+	workflow := &engine.Workflow{}
 	switch definition, err := w.bot.definitions.pinned(w.ctx, t.Run); {
 	case errors.Is(err, store.ErrNotFound):
 		input = engine.Abort{Reason: "the version of the workflow that this run began with is no longer stored"}
@@ -25,11 +25,19 @@ func (w *worker) advance(t *turn, input engine.Input) {
 		workflow = definition.Workflow
 	}
 	state := engine.State{Run: t.Run, Vars: w.vars, Deciders: w.bot.config.Services.Deciders}
-	effects := engine.Advance(workflow, state, time.Now(), input)
+	var err error
+	if state.Lasting, err = w.bot.readLasting(w.ctx, workflow.Scopes, t.Run); err != nil {
+		w.giveUp(err)
+		return
+	}
+	effects := engine.Advance(workflow, state, w.bot.now(), input)
 	if observer := w.bot.config.Observer; observer != nil {
 		observer.Advanced(t.Run, effects)
 	}
 
+	if t.Checklist == nil {
+		w.showChecklist(t)
+	}
 	for _, effect := range effects {
 		w.carryOut(t, effect)
 	}
@@ -39,6 +47,8 @@ func (w *worker) advance(t *turn, input engine.Input) {
 	w.cutOffStreams(t)
 	if t.changed = true; t.Run.Status.Ended() {
 		w.finish(t)
+	} else if t.Run.Request.Source == engine.FromAPI && t.Run.FindWait(namesApprovers) != nil {
+		w.advance(t, engine.Abort{Reason: "a run that an API key started cannot ask named people; start it in a chat or from a trigger"})
 	}
 }
 
@@ -70,14 +80,15 @@ func (w *worker) carryOut(t *turn, effect engine.Effect) {
 			w.setAlarm(alarm{Run: t.Run.ID, Wait: effect.Wait.ID, Purpose: timeUp}, time.Time{})
 		}
 	case engine.SaveStep:
-		if !t.Run.Status.Ended() {
-			w.write(stepFieldOf(t.Run, effect.Step), encode(t.Run.Steps[effect.Step]))
-			t.stored = true
-		}
+		set(&t.unsaved, effect.Step, true)
 	}
 }
 
 func (w *worker) say(t *turn, say engine.Say) {
+	if say.To != (engine.Destination{}) {
+		w.sayElsewhere(t, say)
+		return
+	}
 	if say.Step != "" {
 		w.remember(t.Run, engine.Message{Role: engine.RoleAssistant, Text: t.Run.Uncited(say.Text)})
 	}
@@ -88,28 +99,55 @@ func (w *worker) say(t *turn, say engine.Say) {
 	}
 }
 
+// sayElsewhere posts at the top level of a channel, or to the run's person.
+func (w *worker) sayElsewhere(t *turn, say engine.Say) {
+	user, message := t.Run.Request.User, chat.Message{Label: t.Run.Label(say.Step), Text: say.Text}
+	envelope := parcel{Run: t.Run.ID, To: w.bot.placeOf(say.To), Elsewhere: true}
+	switch {
+	case say.To.Requester && w.Direct:
+		envelope.To = w.Place
+	case say.To.Requester:
+		envelope.To, envelope.User = chat.Place{Platform: user.Platform}, chat.UserID(user.ID)
+	}
+	if w.bot.platforms[envelope.To.Platform] == nil || say.To.Requester && user.ID == "" {
+		w.warn(t.Run.ID, "a message could not be delivered on "+envelope.To.Platform)
+		return
+	}
+	w.postPages(envelope, message)
+}
+
 // finish moves a run that has ended out of the conversation and into its record.
 func (w *worker) finish(t *turn) {
 	run := t.Run
-	switch run.Status {
-	case engine.Failed:
-		w.bot.log.Warn("a run failed", "run", run.ID, "workflow", run.Workflow, "error", run.Error)
-		w.post(run.ID, compose.Failure(run))
-	case engine.Cancelled:
-		w.tell(compose.Stopped)
-	}
+	w.showChecklist(t)
+	w.tellEnding(t)
 	w.hideProgress(t)
 	w.unlistRun(t)
-	w.turns = slices.DeleteFunc(w.turns, func(other *turn) bool { return other == t })
-	if t.stored {
-		w.write(turnField+serialOf(run.ID), nil)
-		for step := range run.Steps {
-			w.write(stepFieldOf(run, step), nil)
+	w.summarise(t)
+	w.dropTurn(t)
+	w.deleteUploads(run.ID, run.Uploads)
+	if run.Status == engine.Succeeded {
+		for _, feed := range t.Feeds {
+			w.send(&parcel{Op: opSettleFeed, Feed: feed})
 		}
 	}
 	run.Request.History = nil
-	w.archive(run)
-	set(&w.justEnded, run.ID, run)
+	w.putRecord(archiveRecord(w.id, archivedRun{Run: run, Via: t.Via}))
+}
+
+func (w *worker) tellEnding(t *turn) {
+	switch run := t.Run; {
+	case run.Status == engine.Failed:
+		w.bot.log.Warn("a run failed", "run", run.ID, "workflow", run.Workflow, "error", run.Error)
+		if run.Request.Triggered() && !w.Direct {
+			w.tellOwner(run, compose.Failure(run))
+		}
+		if !w.unwatched(t) || w.Direct {
+			w.post(run.ID, compose.Failure(run))
+		}
+	case run.Status == engine.Cancelled && !w.unwatched(t):
+		w.post("", compose.Cancelled(run))
+	}
 }
 
 // ring applies a timer, unless its wait is over.
@@ -122,7 +160,7 @@ func (w *worker) ring(a alarm) {
 	case timeUp:
 		w.advance(t, engine.TimeUp{Wait: a.Wait})
 	case summonAgain, remind:
-		if !t.Run.Wait(a.Wait).Overdue(time.Now()) {
+		if !t.Run.Wait(a.Wait).Overdue(w.bot.now()) {
 			w.send(&parcel{Op: opSummon, Run: a.Run, Wait: a.Wait, Remind: a.Purpose == remind})
 		}
 	}

@@ -24,9 +24,12 @@ type approver struct {
 }
 
 func (w *worker) requestApproval(t *turn, wait *engine.Wait) {
-	p := &pause{Opened: time.Now()}
+	p := &pause{Opened: w.bot.now()}
 	set(&t.Pauses, wait.ID, p)
 	approvers := wait.Approval.Approvers
+	if t.Run.Request.Source == engine.FromAPI {
+		return
+	}
 	// Every member is a viewer, and the thread is where they can all be found,
 	// unless it is the requester's own direct chat.
 	if approvers.Empty() || slices.Contains(approvers.Roles, engine.Viewer) && (!w.Direct || wait.Approval.AllowSelf) {
@@ -80,7 +83,8 @@ func (w *worker) summoned(summon *parcel, roster people.Roster) {
 
 // summonLater tries again to reach approvers, ever less often.
 func (w *worker) summonLater(t *turn, wait int) {
-	again := time.Now().Add(max(time.Since(t.Pauses[wait].Opened), 15*time.Second))
+	now := w.bot.now()
+	again := now.Add(max(now.Sub(t.Pauses[wait].Opened), 15*time.Second))
 	w.setAlarm(alarm{Run: t.Run.ID, Wait: wait, Purpose: summonAgain}, again)
 }
 
@@ -98,6 +102,12 @@ func (w *worker) summonLaterFor(failed *parcel) {
 }
 
 func (w *worker) postRequest(t *turn, wait *engine.Wait, to engine.User) (card int) {
+	if wait.Approval.Handoff {
+		w.sendTranscript(t, to)
+	}
+	for _, file := range wait.Approval.Attachments {
+		w.send(&parcel{Op: opUpload, Run: t.Run.ID, Wait: wait.ID, To: chat.Place{Platform: to.Platform}, User: chat.UserID(to.ID), File: &file})
+	}
 	return w.postDirect(t, to, compose.Approval(t.Run, wait))
 }
 
@@ -114,6 +124,11 @@ func (w *worker) announce() {
 		switch {
 		case w.tryOtherAccounts(t, wait, p):
 			w.send(&parcel{Op: opAnnounce, Run: t.Run.ID, Wait: wait.ID})
+		case w.unwatched(t):
+			if reach := w.reachOf(p); len(reach.Reached) == 0 && !reach.InThread && !p.Told {
+				p.Told = true
+				w.tellOwner(t.Run, w.waitingNotice(t, wait))
+			}
 		case p.Notice != 0:
 			w.redraw(p.Notice, w.waitingNotice(t, wait), nil)
 		case p.Card == 0 || len(w.reachOf(p).Unreached) > 0:
@@ -167,7 +182,7 @@ func (w *worker) closeApproval(t *turn, wait *engine.Wait, p *pause, verdict *en
 		w.cancelPosts(a.Reminder)
 		w.redraw(a.Reminder, ruling, nil)
 	}
-	if wait.Approval.Approvers.Empty() {
+	if wait.Approval.Approvers.Empty() || t.Run.Request.Source == engine.FromAPI {
 		return
 	}
 	w.discardIf(func(other *parcel) bool { return other.Run == t.Run.ID && other.Wait == wait.ID })
@@ -175,7 +190,7 @@ func (w *worker) closeApproval(t *turn, wait *engine.Wait, p *pause, verdict *en
 		w.setAlarm(alarm{Run: t.Run.ID, Wait: wait.ID, Purpose: purpose}, time.Time{})
 	}
 	filed := newRequest(t.Run, wait, p.Opened)
-	filed.Closed, filed.Verdict = time.Now(), verdict
+	filed.Closed, filed.Verdict = w.bot.now(), verdict
 	w.send(&parcel{Op: opFile, Request: filed})
 	w.redraw(p.Notice, ruling, nil)
 }

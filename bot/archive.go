@@ -19,12 +19,22 @@ const (
 type archivedRun struct {
 	stamp
 	Run *engine.Run `json:"run"`
+	// Via is as in its turn.
+	Via string `json:"via,omitempty"`
 }
 
-// archive writes a run's record with the next commit.
-func (c *conversation) archive(run *engine.Run) {
-	record := store.Record{Key: archiveKey(c.id, run.ID), Value: encode(archivedRun{stamp: current, Run: run}), TTL: runLifetime}
-	c.pending.Records = append(slices.DeleteFunc(c.pending.Records, func(r store.Record) bool { return r.Key == record.Key }), record)
+func archiveRecord(id store.Conversation, archived archivedRun) store.Record {
+	archived.stamp = current
+	return store.Record{Key: archiveKey(id, archived.Run.ID), Value: encode(archived), TTL: runLifetime}
+}
+
+// endedRun reads the record of a run, which may still be among the pending changes.
+func (w *worker) endedRun(run string) (*archivedRun, error) {
+	key := archiveKey(w.id, run)
+	if i := slices.IndexFunc(w.pending.Records, func(r store.Record) bool { return r.Key == key }); i >= 0 {
+		return decode[archivedRun](w.pending.Records[i].Value)
+	}
+	return get[archivedRun](w.ctx, w.bot.store, key)
 }
 
 // archived reads the record of a run that has ended.
@@ -40,9 +50,9 @@ func (b *Bot) archived(ctx context.Context, id store.Conversation, run string) (
 func (w *worker) warn(id, warning string) {
 	if t := w.turn(id); t != nil {
 		t.Run.Warnings, t.changed = appendNew(t.Run.Warnings, warning), true
-	} else if run, err := w.bot.archived(w.ctx, w.id, id); err == nil {
-		run.Warnings = appendNew(run.Warnings, warning)
-		w.archive(run)
+	} else if record, err := w.endedRun(id); err == nil {
+		record.Run.Warnings = appendNew(record.Run.Warnings, warning)
+		w.putRecord(archiveRecord(w.id, *record))
 	}
 }
 

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -26,17 +27,17 @@ func (w *worker) authorise(t *turn, wait *engine.Wait, origin chat.Origin) (user
 	ctx, cancel := w.lookupContext()
 	defer cancel()
 	if wait.Approval != nil {
-		return w.bot.authorise(ctx, t.Run, wait, origin, people.Current)
+		return w.bot.authorise(ctx, t, wait, origin, people.Current)
 	}
-	return w.bot.authorise(ctx, t.Run, wait, origin, people.Recent)
+	return w.bot.authorise(ctx, t, wait, origin, people.Recent)
 }
 
 // authorise returns the person at origin if they may end the wait, and otherwise
 // what to tell them.
 func (b *Bot) authorise(
-	ctx context.Context, run *engine.Run, wait *engine.Wait, origin chat.Origin, age people.Age,
+	ctx context.Context, t *turn, wait *engine.Wait, origin chat.Origin, age people.Age,
 ) (user engine.User, refusal string) {
-	named := wait.Approval != nil && !wait.Approval.Approvers.Empty()
+	run, named := t.Run, namesApprovers(wait)
 	if !named && !startedBy(run, origin.Place.Platform, origin.User) {
 		return user, compose.NotYours
 	}
@@ -48,9 +49,12 @@ func (b *Bot) authorise(
 		refusal = compose.OwnRequest
 	case named:
 		allowed, err = b.people.Among(ctx, person, wait.Approval.Approvers, age)
+		if within := wait.Approval.Within; allowed && !within.Empty() {
+			allowed, err = b.people.Among(ctx, person, within, age)
+		}
 		refusal = compose.NotApprover
 	default:
-		allowed, err = b.stillAdmitted(ctx, person, run, origin.Place)
+		allowed, err = b.stillAdmitted(ctx, person, run, cmp.Or(t.Via, origin.Place.Channel))
 		refusal = compose.NoAccess
 	}
 	switch {
@@ -66,43 +70,47 @@ func (b *Bot) authorise(
 
 // stillAdmitted applies the workflow's access as it is now, so that taking
 // someone's access away also reaches the runs that they have waiting.
-func (b *Bot) stillAdmitted(ctx context.Context, person people.Person, run *engine.Run, at chat.Place) (bool, error) {
-	definition, err := b.config.Catalog.Get(run.Workflow)
+func (b *Bot) stillAdmitted(ctx context.Context, person people.Person, run *engine.Run, channel string) (bool, error) {
+	definition, err := b.Catalog(run.Request.Options.Project).Get(run.Workflow)
 	if err != nil {
 		if definition, err = b.definitions.pinned(ctx, run); err != nil {
 			return false, err
 		}
 	}
-	return b.people.Admits(ctx, person, definition.Access, at.Channel)
+	access := definition.Access
+	if run.Request.Triggered() {
+		access.Channels = nil
+	}
+	return b.people.Admits(ctx, person, access, channel)
 }
 
 func startedBy(run *engine.Run, platform string, user chat.UserID) bool {
 	return run.Request.User.Platform == platform && run.Request.User.ID == string(user)
 }
 
-// runnable lists the workflows that a person is known to be allowed at a place.
-func (b *Bot) runnable(ctx context.Context, person people.Person, at chat.Place) []*workflows.Definition {
+// runnable lists the workflows that a person is known to be allowed in a channel.
+func (b *Bot) runnable(ctx context.Context, person people.Person, channel string) []*workflows.Definition {
 	var runnable []*workflows.Definition
-	for _, definition := range b.config.Catalog.List() {
-		if admitted, _ := b.people.Admits(ctx, person, definition.Access, at.Channel); admitted {
+	for _, definition := range b.catalogAt(channel).List() {
+		if admitted, _ := b.people.Admits(ctx, person, definition.Access, channel); admitted {
 			runnable = append(runnable, definition)
 		}
 	}
 	return runnable
 }
 
-// admit returns the named workflow if the person may start it at a place, and
+// admit returns the named workflow if the person may start it in a channel, and
 // otherwise what to tell them. The error is that of a failed lookup.
 func (b *Bot) admit(
-	ctx context.Context, person people.Person, name string, at chat.Place,
+	ctx context.Context, person people.Person, name string, channel string,
 ) (_ *workflows.Definition, refusal string, _ error) {
-	definition, err := b.config.Catalog.Get(name)
+	definition, err := b.catalogAt(channel).Get(name)
 	if errors.Is(err, workflows.ErrBroken) {
 		return nil, compose.BrokenWorkflow(name), nil
 	} else if errors.Is(err, workflows.ErrUnknown) {
-		return nil, compose.UnknownWorkflow(name, b.runnable(ctx, person, at)), nil
+		return nil, compose.UnknownWorkflow(name, b.runnable(ctx, person, channel)), nil
 	}
-	switch admitted, err := b.people.Admits(ctx, person, definition.Access, at.Channel); {
+	switch admitted, err := b.people.Admits(ctx, person, definition.Access, channel); {
 	case admitted:
 		return definition, "", nil
 	case err != nil:

@@ -26,7 +26,7 @@ const (
 	drainTime = 5 * time.Second
 )
 
-// Config is what a bot is made of. Store, Catalog and Platforms are required.
+// Config is what a bot is made of. Store and Catalog are required.
 type Config struct {
 	Store     store.Store
 	Catalog   *workflows.Catalog
@@ -40,6 +40,22 @@ type Config struct {
 	Routes map[string]string
 	// DefaultWorkflow applies where there is no route. Without it, the bot asks.
 	DefaultWorkflow string
+	// Projects maps a channel's id to the project that its runs work in, and DefaultProject
+	// applies everywhere else.
+	Projects       map[string]string
+	DefaultProject string
+	// UploadLimit is the most bytes in a file that answers a question. Zero means 10 MB.
+	UploadLimit int
+	// Ledger, if set, takes the store's place for what outlives conversations: lasting
+	// variables, what has been seen of feeds, and the projects' memory.
+	Ledger store.Records
+	// Rehearsal says that there is one platform, whose people are made up. It stands in for
+	// every channel that a workflow names, and mail goes only to people in the settings.
+	Rehearsal bool
+	// SignIn, if set, makes a short-lived link that opens the console as a person.
+	SignIn func(ctx context.Context, user engine.User) (link string, _ error)
+	// Now is the time by which runs wait and expire. Nil means time.Now.
+	Now func() time.Time
 	// TurnLimit is how many turns a person may start in one channel in ten minutes.
 	// Zero means any number.
 	TurnLimit int
@@ -62,11 +78,21 @@ type Observer interface {
 type Bot struct {
 	config      Config
 	store       store.Store
-	platforms   map[string]chat.Platform
+	ledger      store.Records
+	platforms   map[string]outlet
+	groups      groups
+	now         func() time.Time
 	people      *people.Directory
 	definitions *definitions
 	strain      strain
 	log         *slog.Logger
+}
+
+// outlet is the part of a platform that the bot speaks through.
+type outlet interface {
+	chat.Layout
+	chat.Sender
+	chat.Responder
 }
 
 // New returns a bot that takes events at once, and works on them when it is Run.
@@ -74,9 +100,14 @@ func New(config Config) *Bot {
 	b := &Bot{
 		config:      config,
 		store:       config.Store,
-		platforms:   map[string]chat.Platform{},
+		ledger:      cmp.Or[store.Records](config.Ledger, config.Store),
+		platforms:   map[string]outlet{noPlace.Platform: nowhere{}},
+		now:         time.Now,
 		definitions: newDefinitions(config.Store),
 		log:         cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
+	}
+	if config.Now != nil {
+		b.now = config.Now
 	}
 	directories := map[string]chat.Directory{}
 	for _, platform := range config.Platforms {
@@ -122,6 +153,24 @@ func (b *Bot) takeConversations(ctx context.Context, begin func(lease store.Leas
 		}
 		begin(lease, snapshot, done)
 	}
+}
+
+// Catalog returns the workflows of a project or, for none, of the default one.
+func (b *Bot) Catalog(project string) *workflows.Catalog {
+	return b.config.Catalog.In(cmp.Or(project, b.config.DefaultProject))
+}
+
+// catalogAt returns the workflows that a channel sees.
+func (b *Bot) catalogAt(channel string) *workflows.Catalog {
+	return b.Catalog(b.config.Projects[channel])
+}
+
+// People returns what the bot knows of people.
+func (b *Bot) People() *people.Directory { return b.people }
+
+// DefinitionOf returns the version of its workflow that a run is pinned to.
+func (b *Bot) DefinitionOf(ctx context.Context, run *engine.Run) (*workflows.Definition, error) {
+	return b.definitions.pinned(ctx, run)
 }
 
 // surface and limits describe a place on one of the bot's platforms.

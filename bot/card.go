@@ -90,5 +90,8 @@ func (t *turn) cards() []int {
 	if t.Progress != nil {
 		cards = append(cards, t.Progress.Card)
 	}
+	if t.Checklist != nil {
+		cards = append(cards, t.Checklist.Card)
+	}
 	return cards
 }

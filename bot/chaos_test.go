@@ -100,7 +100,7 @@ func (th thread) stir(random *rand.Rand) (sent int) {
 		switch random.IntN(8) {
 		case 0:
 			event := chat.Event{Place: th.place, Keys: []string{th.key()}, User: []chat.UserID{sam, kim}[sent%2], Sent: time.Now(), Text: fmt.Sprint(sent)}
-			if err := th.bot.Start(th.t.Context(), event, "main", nil); err != nil {
+			if err := th.bot.Start(th.t.Context(), event, "main", nil, engine.Options{}); err != nil {
 				th.t.Fatal(err)
 			}
 			sent++

@@ -3,12 +3,14 @@ package bot
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
 	"github.com/bobbin/bobbin/engine"
 )
+
+// maxEdited leaves a step's output room for the rest of a decision.
+const maxEdited = engine.MaxOutput - 1<<10
 
 // click applies a press or a submitted form. One that is stale, or from the wrong
 // person, changes nothing and is answered in private.
@@ -20,8 +22,16 @@ func (w *worker) click(click *chat.Click) {
 		w.giveUp(errNotConnected(click.Origin.Place))
 	case control.Run == w.pickerRun():
 		w.pickClicked(control, click)
+	case control.Verb == compose.Resume:
+		if refusal := w.resumeClicked(control, click.Origin); refusal != "" {
+			w.whisper(click.Origin, refusal)
+		}
 	case t == nil:
-		w.whisper(click.Origin, w.bot.staleNote(w.ctx, w.id, control, w.justEnded[control.Run]))
+		var run *engine.Run
+		if record, err := w.endedRun(control.Run); err == nil {
+			run = record.Run
+		}
+		w.whisper(click.Origin, w.bot.staleNote(w.ctx, w.id, control, run))
 	case control.Verb == compose.Stop && startedBy(t.Run, click.Origin.Place.Platform, click.Origin.User):
 		w.advance(t, engine.Cancel{})
 	case control.Verb == compose.Stop:
@@ -39,7 +49,7 @@ func (w *worker) click(click *chat.Click) {
 // endPause applies an answer or a decision, or returns why it does not count.
 func (w *worker) endPause(t *turn, control compose.Control, click *chat.Click) (refusal string) {
 	wait := t.Run.Wait(control.Wait)
-	if wait != nil && wait.Approval != nil && wait.Overdue(time.Now()) {
+	if wait != nil && wait.Approval != nil && wait.Overdue(w.bot.now()) {
 		w.advance(t, engine.TimeUp{Wait: wait.ID})
 		wait = nil
 	}
@@ -87,11 +97,14 @@ func selection(control compose.Control, click *chat.Click) []int {
 }
 
 func (w *worker) readDecision(wait *engine.Wait, control compose.Control, click *chat.Click) (_ engine.Decision, refusal string) {
-	// The step's output must have room for the rest of the decision.
-	const maxEdited = engine.MaxOutput - 1<<10
 	decision := engine.Decision{Wait: wait.ID, Approve: control.Verb != compose.Rejected}
 	switch {
 	case control.Verb == compose.Approve:
+	case wait.Approval.Handoff:
+		return decision, compose.Stale
+	case control.Verb == compose.Written && wait.Approval.TakesResponse:
+		decision = parseResponse(strings.Join(click.Fields, ""))
+		decision.Wait = wait.ID
 	case control.Verb == compose.Rejected:
 		decision.Reason = strings.TrimSpace(strings.Join(click.Fields, ""))
 	case control.Verb == compose.Edited && wait.Approval.Draft != nil:

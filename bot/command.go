@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/bobbin/bobbin/engine"
 )
 
 // isWord reports whether a message is one of the words and nothing else.
@@ -33,16 +35,37 @@ func parseRun(text string) (name, rest string, ok bool) {
 	return strings.Trim(name, "`*\"'“”‘’,:.!"), rest, true
 }
 
+var leadingInput = regexp.MustCompile(`^([\pL_][\pL\pN_.-]*)=(?:["“]([^"”]*)["”]|['‘]([^'’]*)['’]|(\S*))(?:\s+|$)`)
+
+// parseInputs reads the key=value pairs that open a text. A value with a space needs quotes.
+func parseInputs(text string) (inputs *engine.Object, rest string) {
+	inputs = &engine.Object{}
+	for pair := leadingInput.FindStringSubmatch(text); pair != nil; pair = leadingInput.FindStringSubmatch(text) {
+		inputs.Set(pair[1], pair[2]+pair[3]+pair[4])
+		text = text[len(pair[0]):]
+	}
+	return inputs, text
+}
+
+// parseResponse reads what an approver wrote where an approval takes that. It approves
+// unless its first word is "reject".
+func parseResponse(text string) engine.Decision {
+	if verb, reason := cutWord(text); isWord(strings.TrimRight(verb, ":,;"), "reject") {
+		return engine.Decision{Reason: reason}
+	}
+	return engine.Decision{Approve: true, Response: strings.TrimSpace(text)}
+}
+
 // parseDecision reads a typed "approve" or "reject [reason]".
-func parseDecision(text string) (approve bool, reason string, ok bool) {
+func parseDecision(text string) (_ engine.Decision, ok bool) {
 	if isWord(text, "approve", "approved", "yes", "y") && !strings.Contains(text, "?") {
-		return true, "", true
+		return engine.Decision{Approve: true}, true
 	}
 	if isWord(text, "no", "n") {
-		return false, "", true
+		return engine.Decision{}, true
 	}
 	verb, reason := cutWord(text)
-	return false, reason, isWord(strings.TrimRight(verb, ":,"), "reject", "rejected")
+	return engine.Decision{Reason: reason}, isWord(strings.TrimRight(verb, ":,"), "reject", "rejected")
 }
 
 func cutWord(text string) (word, rest string) {

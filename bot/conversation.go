@@ -31,8 +31,6 @@ type conversation struct {
 
 	pending    store.Change
 	storedHead []byte
-	// justEnded holds the runs whose records are still among the pending changes.
-	justEnded map[string]*engine.Run
 }
 
 // head is the small part of a conversation.
@@ -40,6 +38,12 @@ type head struct {
 	stamp
 	Place  chat.Place `json:"place"`
 	Direct bool       `json:"direct,omitempty"`
+	// Unattended is set where a firing began the conversation. With Unopened, its place is
+	// still a channel's top level, and its first post starts its thread.
+	Unattended bool `json:"unattended,omitempty"`
+	Unopened   bool `json:"unopened,omitempty"`
+	// Ticks are for the conversation that keeps a workflow's schedules.
+	Ticks map[string]*tick `json:"ticks,omitempty"`
 	// Born is when the conversation began, and LastRun when its latest run did,
 	// in milliseconds.
 	Born    int64 `json:"born"`
@@ -65,27 +69,6 @@ type head struct {
 	Cards map[int]card `json:"cards,omitempty"`
 }
 
-// turn is a run that has not ended, with the messages that show it.
-type turn struct {
-	stamp
-	Run *engine.Run `json:"run"`
-	// Pauses are the run's questions and approvals, by their waits' ids.
-	Pauses   map[int]*pause     `json:"pauses,omitempty"`
-	Streams  map[string]*stream `json:"streams,omitempty"`
-	Progress *progress          `json:"progress,omitempty"`
-	// Superseded is set once the conversation has started over, so that this run no
-	// longer decides its holder.
-	Superseded bool `json:"superseded,omitempty"`
-	// Started is the wait of the last task that may have changed the outside world.
-	Started int `json:"started,omitempty"`
-	// Listed is the run's entry among its person's open runs, once it has one.
-	Listed *openRun `json:"listed,omitempty"`
-
-	// changed is set until the next commit, and stored once the store has any of it.
-	changed, stored   bool
-	progressNotBefore time.Time
-}
-
 func loadConversation(snapshot store.Snapshot) (*conversation, error) {
 	c := &conversation{
 		id: snapshot.Conversation, vars: &engine.Object{}, history: snapshot.State[historyField],
@@ -99,32 +82,37 @@ func loadConversation(snapshot store.Snapshot) (*conversation, error) {
 		}
 		c.head = *stored
 	}
-	// Backwards, so that each turn comes before its steps.
-	for _, field := range slices.Backward(slices.Sorted(maps.Keys(snapshot.State))) {
-		if err := c.loadField(field, snapshot.State[field]); err != nil {
-			return nil, fmt.Errorf("field %s: %w", field, err)
+	fields := slices.Sorted(maps.Keys(snapshot.State))
+	// Each turn must be there before its parts.
+	for _, turns := range []bool{true, false} {
+		for _, field := range fields {
+			if strings.HasPrefix(field, turnField) != turns {
+				continue
+			}
+			if err := c.loadField(field, snapshot.State[field]); err != nil {
+				return nil, fmt.Errorf("field %s: %w", field, err)
+			}
 		}
 	}
-	slices.Reverse(c.turns)
 	return c, nil
 }
 
 func (c *conversation) loadField(field string, data []byte) error {
 	kind, name, _ := strings.Cut(field, "/")
 	number, _ := strconv.Atoi(name)
-	switch kind + "/" {
+	switch kind += "/"; kind {
 	case varsField + "/":
 		return c.vars.UnmarshalJSON(data)
 	case turnField:
 		t, err := decode[turn](data)
 		if err == nil {
-			t.Run.Steps, t.stored = map[string]*engine.Step{}, true
+			t.Run.Steps, t.stored = map[string]*engine.Step{}, &storedParts{}
 			c.turns = append(c.turns, t)
 		}
 		return err
-	case stepField:
-		serial, step, _ := strings.Cut(name, "/")
-		return unmarshalInto(c.turn(threadID(c.id)+"-"+serial).Run.Steps, step, data)
+	case inputField, stepField, taskField, sourceField:
+		serial, part, _ := strings.Cut(name, "/")
+		return c.turn(threadID(c.id)+"-"+serial).loadPart(kind, part, data)
 	case parcelField:
 		return unmarshalInto(c.parcels, number, data)
 	case queuedField:
@@ -172,6 +160,11 @@ func (c *conversation) write(field string, data []byte) {
 	c.pending.State[field] = data
 }
 
+// putRecord writes or, with no value, deletes a record of the group with the next commit.
+func (c *conversation) putRecord(record store.Record) {
+	c.pending.Records = append(slices.DeleteFunc(c.pending.Records, func(r store.Record) bool { return r.Key == record.Key }), record)
+}
+
 // setTimer sets or, with a zero time, clears a timer with the next commit.
 func (c *conversation) setTimer(name string, at time.Time, body mail) {
 	body.stamp = current
@@ -185,8 +178,7 @@ func (c *conversation) setAlarm(a alarm, at time.Time) { c.setTimer(a.name(), at
 func (c *conversation) takeChange() store.Change {
 	for _, t := range c.turns {
 		if t.changed {
-			t.changed = false
-			c.write(turnField+serialOf(t.Run.ID), encode(t.withoutSteps()))
+			c.saveTurn(t)
 		}
 	}
 	c.forgetIdleCards()
@@ -195,21 +187,13 @@ func (c *conversation) takeChange() store.Change {
 		c.write(headField, encoded)
 	}
 	change := c.pending
-	c.pending, c.justEnded = store.Change{}, nil
+	c.pending = store.Change{}
 	if c.findTurn(func(t *turn) bool { return t.Run.FindWait(isApproval) != nil }) == nil {
-		change.Keep = conversationLifetime
+		if change.Keep = conversationLifetime; c.Unattended && len(c.turns) == 0 {
+			change.Keep = runLifetime
+		}
 	}
 	return change
-}
-
-func (t *turn) withoutSteps() *turn {
-	small, run := *t, *t.Run
-	small.Run, run.Steps = &run, nil
-	return &small
-}
-
-func stepFieldOf(run *engine.Run, step string) string {
-	return stepField + serialOf(run.ID) + "/" + step
 }
 
 // set adds an entry to a map that may be nil, as it is after loading.

@@ -36,6 +36,12 @@ func (d delivery) deliver(ctx context.Context) (card, error) {
 		return card{}, d.bot.file(ctx, p.Request)
 	case opForward:
 		return card{}, d.bot.accept(ctx, *p.Start, d.key)
+	case opFire:
+		return card{}, d.bot.deliverFiring(ctx, p.Firing)
+	case opSettleFeed:
+		return card{}, d.bot.reviseFeed(ctx, p.Feed, nil)
+	case opNotify:
+		return card{}, d.notify(ctx)
 	}
 	place := cmp.Or(d.card.Place, p.To)
 	if p.Op == opWhisper || p.Op == opHome {
@@ -52,6 +58,8 @@ func (d delivery) deliver(ctx context.Context) (card, error) {
 	switch limits := platform.Limits(place); p.Op {
 	case opPost:
 		return d.post(ctx, platform)
+	case opUpload:
+		return card{}, d.upload(ctx, platform)
 	case opWhisper:
 		return card{}, platform.Whisper(ctx, *p.Origin, p.Message.Text)
 	case opHome:
@@ -70,15 +78,25 @@ func (d delivery) deliver(ctx context.Context) (card, error) {
 	}
 }
 
-func (d delivery) post(ctx context.Context, platform chat.Platform) (posted card, err error) {
+func (d delivery) post(ctx context.Context, platform outlet) (card, error) {
+	posted, err := d.prepare(ctx, platform)
+	if posted.ID != "" || err != nil {
+		return posted, err
+	}
+	posted.ID, err = platform.Post(ctx, posted.Place, d.key, d.parcel.Message)
+	return posted, d.bot.strain.answered(platform.Limits(posted.Place).Posts, err)
+}
+
+// prepare returns the place for a new message once it may be sent. The card has an id if
+// an earlier attempt has sent it already.
+func (d delivery) prepare(ctx context.Context, platform outlet) (posted card, err error) {
 	p := d.parcel
 	if posted.Place = p.To; p.User != "" {
 		if posted.Place, err = platform.OpenDirect(ctx, p.User); err != nil {
 			return card{}, err
 		}
 	}
-	rate := platform.Limits(posted.Place).Posts
-	if err := d.bot.awaitTurn(ctx, rate); err != nil {
+	if err := d.bot.awaitTurn(ctx, platform.Limits(posted.Place).Posts); err != nil {
 		return card{}, err
 	}
 	if !p.tried.IsZero() {
@@ -87,14 +105,10 @@ func (d delivery) post(ctx context.Context, platform chat.Platform) (posted card
 			return posted, err
 		}
 	}
-	if err := d.lease.check(ctx); err != nil {
-		return card{}, err
-	}
-	posted.ID, err = platform.Post(ctx, posted.Place, d.key, p.Message)
-	return posted, d.bot.strain.answered(rate, err)
+	return posted, d.lease.check(ctx)
 }
 
-func (d delivery) edit(ctx context.Context, platform chat.Platform, rate chat.Rate) error {
+func (d delivery) edit(ctx context.Context, platform outlet, rate chat.Rate) error {
 	p := d.parcel
 	if p.Origin != nil && d.card.isAt(*p.Origin) && platform.Redraw(ctx, *p.Origin, p.Message) == nil {
 		return nil

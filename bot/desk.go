@@ -17,10 +17,10 @@ import (
 // maxEntries is how far into each index the approvals page looks.
 const maxEntries = 500
 
-// denial is an error whose text is for the person who asked.
-type denial string
+// Denial is an error whose text is for the person who asked.
+type Denial string
 
-func (d denial) Error() string { return string(d) }
+func (d Denial) Error() string { return string(d) }
 
 // desk is the approvals page of one person. They see the requests that name them
 // and their own, and an admin sees all.
@@ -42,7 +42,7 @@ type line struct {
 // browse answers a click or a command with a part of the approvals page.
 func (b *Bot) browse(ctx context.Context, from chat.Origin, control compose.Control) chat.Response {
 	page, err := b.approvalsPage(ctx, from, control)
-	if told, ok := errors.AsType[denial](err); ok {
+	if told, ok := errors.AsType[Denial](err); ok {
 		return chat.Response{Private: string(told)}
 	} else if err != nil {
 		b.log.Warn("reading the approvals page", "user", from.User, "error", err)
@@ -52,14 +52,25 @@ func (b *Bot) browse(ctx context.Context, from chat.Origin, control compose.Cont
 }
 
 func (b *Bot) approvalsPage(ctx context.Context, from chat.Origin, control compose.Control) ([]chat.Message, error) {
-	person, err := b.people.Identify(ctx, from.Place.Platform, from.User, people.Current)
+	d, err := b.deskOf(ctx, from.Place.Platform, from.User)
+	if err != nil {
+		return nil, err
+	}
+	if d.surface = b.surface(from.Place); control.Verb == compose.Open {
+		return d.open(ctx, control)
+	}
+	return d.lists(ctx, control)
+}
+
+func (b *Bot) deskOf(ctx context.Context, platform string, user chat.UserID) (*desk, error) {
+	person, err := b.people.Identify(ctx, platform, user, people.Current)
 	if err != nil {
 		return nil, err
 	}
 	if !b.people.Welcome(person) {
-		return nil, denial(compose.NotWelcome)
+		return nil, Denial(compose.NotWelcome)
 	}
-	d := &desk{bot: b, surface: b.surface(from.Place), identity: people.Identity(person.User)}
+	d := &desk{bot: b, identity: people.Identity(person.User)}
 	d.watching = []string{askedBy + d.identity}
 	for _, role := range b.people.Roles(ctx, person) {
 		if d.naming = append(d.naming, namingRole+role); role == engine.Admin {
@@ -69,10 +80,7 @@ func (b *Bot) approvalsPage(ctx context.Context, from chat.Origin, control compo
 	if person.Standing == chat.Member && person.Email != "" {
 		d.naming = append(d.naming, namingUser+person.Email)
 	}
-	if control.Verb == compose.Open {
-		return d.open(ctx, control)
-	}
-	return d.lists(ctx, control)
+	return d, nil
 }
 
 func (d *desk) lists(ctx context.Context, control compose.Control) ([]chat.Message, error) {
@@ -158,9 +166,8 @@ func (d *desk) read(ctx context.Context, run string, wait int) (*request, error)
 	if err != nil || !r.Closed.IsZero() {
 		return r, err
 	}
-	id, _ := parseRunID(run)
-	live, err := d.bot.peek(ctx, id, run)
-	if err == nil && live.Wait(wait) == nil {
+	live, err := d.bot.peek(ctx, run)
+	if err == nil && live.Run.Wait(wait) == nil {
 		err = store.ErrNotFound
 	}
 	return r, err
@@ -169,7 +176,7 @@ func (d *desk) read(ctx context.Context, run string, wait int) (*request, error)
 func (d *desk) open(ctx context.Context, control compose.Control) ([]chat.Message, error) {
 	r, err := d.read(ctx, control.Run, control.Wait)
 	if errors.Is(err, store.ErrNotFound) {
-		return nil, denial(compose.NotListed)
+		return nil, Denial(compose.NotListed)
 	} else if err != nil {
 		return nil, err
 	}
@@ -177,7 +184,7 @@ func (d *desk) open(ctx context.Context, control compose.Control) ([]chat.Messag
 		return slices.ContainsFunc(r.readers(), func(reader string) bool { return slices.Contains(own, reader) })
 	}
 	if !reads(d.naming) && !reads(d.watching) {
-		return nil, denial(compose.NotListed)
+		return nil, Denial(compose.NotListed)
 	}
 	barred := !r.Wait.Approval.AllowSelf && people.Identity(r.Run.Request.User) == d.identity
 	return d.surface.Opened(r.shown(reads(d.naming) && !barred), control.Option), nil

@@ -112,7 +112,7 @@ func (w *worker) settle(p *parcel, began time.Time, posted card, err error) {
 	case err == nil:
 		w.delivered(p, began, posted)
 	case errors.Is(err, chat.ErrTooLong) && w.halve(p):
-	case errors.Is(err, chat.ErrTooLong), errors.Is(err, chat.ErrRefused), errors.Is(err, chat.ErrNoSuchUser):
+	case isFinal(err):
 		w.abandon(p, err)
 	case !p.retryLater(began, busy):
 		w.abandon(p, err)
@@ -122,8 +122,16 @@ func (w *worker) settle(p *parcel, began time.Time, posted card, err error) {
 	}
 }
 
+// isFinal reports whether an error says that trying again is no use.
+func isFinal(err error) bool {
+	return errors.Is(err, chat.ErrTooLong) || errors.Is(err, chat.ErrRefused) || errors.Is(err, chat.ErrNoSuchUser)
+}
+
 func (w *worker) delivered(p *parcel, began time.Time, posted card) {
-	if w.discard(p); p.Op == opPost && p.Card == p.Number {
+	if w.discard(p); p.Op == opPost && w.Unopened && p.To == w.Place && !p.Elsewhere {
+		w.openThreadAt(posted)
+	}
+	if p.Op == opPost && p.Card == p.Number {
 		posted.Since = cmp.Or(p.tried, began)
 		set(&w.Cards, p.Card, posted)
 		w.forward(p, posted)
@@ -160,10 +168,16 @@ func (w *worker) abandon(p *parcel, err error) {
 			w.discardIf(func(rest *parcel) bool { return rest.Op == opPost && rest.Card == p.Card })
 		}
 		if p.Start != nil {
-			w.whisper(*p.Origin, compose.CannotPost)
+			w.launchFailed(p)
 		}
 		if p.Run != "" {
 			w.warn(p.Run, "a message could not be delivered on "+p.To.Platform)
+		}
+	case opUpload:
+		w.replace(p, parcel{Op: opPost, Run: p.Run, Wait: p.Wait, To: p.To, User: p.User, Card: w.next()}, 0, []chat.Message{compose.NotAttached(p.File)})
+	case opNotify:
+		if w.discard(p); w.Unopened {
+			w.post(p.Run, p.Message)
 		}
 	default:
 		w.discard(p)

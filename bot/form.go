@@ -14,21 +14,23 @@ import (
 // openForm answers a click from a read that needs no lease. The form's submission
 // is authorised again by the worker.
 func (b *Bot) openForm(ctx context.Context, id store.Conversation, control compose.Control, origin chat.Origin) chat.Response {
-	run, err := b.peek(ctx, id, control.Run)
+	t, err := b.peek(ctx, control.Run)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		b.log.Error("reading a run for a form", "run", control.Run, "error", err)
 		return chat.Response{Private: compose.TryAgain}
 	}
-	if run == nil || run.Wait(control.Wait) == nil {
+	if err != nil || t.Run.Wait(control.Wait) == nil {
 		return chat.Response{Private: b.staleNote(ctx, id, control, nil)}
 	}
-	wait := run.Wait(control.Wait)
-	if _, refusal := b.authorise(ctx, run, wait, origin, people.Recent); refusal != "" {
+	wait := t.Run.Wait(control.Wait)
+	if _, refusal := b.authorise(ctx, t, wait, origin, people.Recent); refusal != "" {
 		return chat.Response{Private: refusal}
 	}
 	switch {
 	case control.Verb == compose.Write && wait.Question != nil:
 		return chat.Response{Form: compose.AnswerForm(control, wait.Question)}
+	case control.Verb == compose.Write && wait.Approval != nil && wait.Approval.TakesResponse:
+		return chat.Response{Form: compose.ResponseForm(control, wait.Approval)}
 	case control.Verb == compose.Reject && wait.Approval != nil:
 		return chat.Response{Form: compose.RejectForm(control, wait.Approval)}
 	case control.Verb == compose.Edit && wait.Approval != nil && wait.Approval.Draft != nil:
@@ -39,19 +41,6 @@ func (b *Bot) openForm(ctx context.Context, id store.Conversation, control compo
 	default:
 		return chat.Response{Private: compose.Stale}
 	}
-}
-
-// peek reads a run that has not ended, without its steps.
-func (b *Bot) peek(ctx context.Context, id store.Conversation, run string) (*engine.Run, error) {
-	data, err := b.store.Peek(ctx, id, turnField+serialOf(run))
-	if err != nil {
-		return nil, err
-	}
-	t, err := decode[turn](data)
-	if err != nil {
-		return nil, err
-	}
-	return t.Run, nil
 }
 
 // staleNote answers a click on a pause that is over, saying who decided if that is

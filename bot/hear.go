@@ -18,7 +18,7 @@ const maxSpeakers = 200
 // of a named workflow, a remark to someone else, a stop, a response to something
 // that waits for its author, a turn, or none of the bot's business.
 func (w *worker) hear(m *message) {
-	if !w.settleAt(m) {
+	if !w.settleAt(m) || w.keepsOut(m) {
 		return
 	}
 	if m.addressed() {
@@ -26,7 +26,7 @@ func (w *worker) hear(m *message) {
 		w.Speakers = w.Speakers[max(len(w.Speakers)-maxSpeakers, 0):]
 	}
 	asked, question := w.pauseOf(m.User, isQuestion)
-	if m.Workflow != "" || w.threadless() && w.bot.namesWorkflow(m.Text) {
+	if m.Workflow != "" || w.threadless() && w.namesWorkflow(m.Text) {
 		if asked != nil && w.threadless() {
 			w.advance(asked, engine.Cancel{})
 		}
@@ -65,6 +65,10 @@ func (c *conversation) threadless() bool { return c.Direct && c.Place.Thread == 
 func isQuestion(wait *engine.Wait) bool { return wait.Question != nil }
 func isApproval(wait *engine.Wait) bool { return wait.Approval != nil }
 
+func namesApprovers(wait *engine.Wait) bool {
+	return isApproval(wait) && !wait.Approval.Approvers.Empty()
+}
+
 // pauseOf finds a matching wait in the newest of a user's runs that has one.
 func (w *worker) pauseOf(user chat.UserID, matches func(*engine.Wait) bool) (*turn, *engine.Wait) {
 	t := w.findTurn(func(t *turn) bool { return startedBy(t.Run, w.Place.Platform, user) && t.Run.FindWait(matches) != nil })
@@ -93,7 +97,7 @@ func (m *message) onlyMentions() bool {
 }
 
 func (w *worker) followsUp(m *message) bool {
-	definition, err := w.bot.config.Catalog.Get(w.Workflow)
+	definition, err := w.bot.catalogAt(w.Place.Channel).Get(w.Workflow)
 	return err == nil && definition.FollowUps && slices.Contains(w.Speakers, m.User)
 }
 
@@ -103,10 +107,14 @@ func (w *worker) answerTyped(t *turn, wait *engine.Wait, m *message) bool {
 	if t == nil || !w.shownBefore(t.Pauses[wait.ID], m) {
 		return false
 	}
-	if _, refusal := w.authorise(t, wait, chat.Origin{User: m.User, Place: w.Place}); refusal != "" {
+	_, refusal := w.authorise(t, wait, chat.Origin{User: m.User, Place: w.Place})
+	switch answer := (engine.Answer{Wait: wait.ID, Text: w.withNames(m)}); {
+	case refusal != "":
 		w.tell(refusal)
-	} else {
-		w.advance(t, engine.Answer{Wait: wait.ID, Text: w.withNames(m)})
+	case wait.Question.Type == engine.File:
+		w.answerWithFiles(t, answer, m)
+	default:
+		w.advance(t, answer)
 	}
 	return true
 }
@@ -114,16 +122,23 @@ func (w *worker) answerTyped(t *turn, wait *engine.Wait, m *message) bool {
 // decideTyped settles an approval that is the person's own to decide, if that is
 // what they typed.
 func (w *worker) decideTyped(m *message) bool {
-	t, wait := w.pauseOf(m.User, func(wait *engine.Wait) bool { return isApproval(wait) && wait.Approval.Approvers.Empty() })
-	approve, reason, isDecision := parseDecision(m.Text)
-	if t == nil || !isDecision || !w.shownBefore(t.Pauses[wait.ID], m) {
+	t, wait := w.pauseOf(m.User, func(wait *engine.Wait) bool { return isApproval(wait) && !namesApprovers(wait) })
+	if t == nil || !w.shownBefore(t.Pauses[wait.ID], m) {
+		return false
+	}
+	decision, isDecision := parseDecision(m.Text)
+	if wait.Approval.TakesResponse && m.Text != "" && !isWord(m.Text, "help") && !w.namesWorkflow(m.Text) {
+		decision, isDecision = parseResponse(w.withNames(m)), true
+	}
+	if !isDecision {
 		return false
 	}
 	by, refusal := w.authorise(t, wait, chat.Origin{User: m.User, Place: w.Place})
 	if refusal != "" {
 		w.tell(refusal)
 	} else {
-		w.decide(t, engine.Decision{Wait: wait.ID, Approve: approve, By: by, Reason: reason})
+		decision.Wait, decision.By = wait.ID, by
+		w.decide(t, decision)
 	}
 	return true
 }
@@ -132,7 +147,7 @@ func (w *worker) decideTyped(m *message) bool {
 // Where follow-ups need a mention, it says so once and then leaves people to talk.
 func (w *worker) tellWaiting(m *message) bool {
 	t, wait := w.pauseOf(m.User, isApproval)
-	if t == nil || m.Mentioned || isWord(m.Text, "help") || w.bot.namesWorkflow(m.Text) {
+	if t == nil || m.Mentioned || isWord(m.Text, "help") || w.namesWorkflow(m.Text) {
 		return false
 	}
 	p := t.Pauses[wait.ID]

@@ -26,7 +26,7 @@ func (b *Bot) Hear(ctx context.Context, event chat.Event) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, intakeTime)
 	defer cancel()
-	if event.Direct && event.TopLevel && !b.namesWorkflow(event.Text) {
+	if event.Direct && event.TopLevel && !b.namesWorkflow(event.Text, event.Place.Channel) {
 		thread, err := b.threadAwaiting(ctx, event)
 		if err != nil {
 			return fmt.Errorf("looking for a waiting question: %w", err)
@@ -37,10 +37,10 @@ func (b *Bot) Hear(ctx context.Context, event chat.Event) error {
 }
 
 // Start stores a message that starts the named workflow with the event's text,
-// and with body as its input.body.
-func (b *Bot) Start(ctx context.Context, event chat.Event, workflow string, body *engine.Object) error {
+// and with body as its input.body or its inputs.
+func (b *Bot) Start(ctx context.Context, event chat.Event, workflow string, body *engine.Object, options engine.Options) error {
 	event.Mentioned = true
-	return b.accept(ctx, message{Event: event, Workflow: workflow, Body: body}, event.Keys...)
+	return b.accept(ctx, message{Event: event, Workflow: workflow, Body: body, Options: options}, event.Keys...)
 }
 
 func (b *Bot) accept(ctx context.Context, m message, keys ...string) error {
@@ -60,14 +60,16 @@ func (b *Bot) accept(ctx context.Context, m message, keys ...string) error {
 func (m *message) addressed() bool { return m.Mentioned || m.Direct }
 
 // namesWorkflow reports whether text is a run command for a workflow that exists.
-func (b *Bot) namesWorkflow(text string) bool {
+func (b *Bot) namesWorkflow(text, channel string) bool {
 	name, _, isRun := parseRun(text)
 	if !isRun {
 		return false
 	}
-	_, err := b.config.Catalog.Get(name)
+	_, err := b.catalogAt(channel).Get(name)
 	return !errors.Is(err, workflows.ErrUnknown)
 }
+
+func (w *worker) namesWorkflow(text string) bool { return w.bot.namesWorkflow(text, w.Place.Channel) }
 
 // Click shows a form or a page at once, and stores any other click for its run's worker.
 func (b *Bot) Click(ctx context.Context, click chat.Click) chat.Response {

@@ -13,21 +13,47 @@ type launch struct {
 	Start message     `json:"start"`
 	From  chat.Origin `json:"from"`
 	By    engine.User `json:"by"`
+	// Private opens the thread in that person's direct messages.
+	Private bool `json:"private,omitempty"`
 }
 
 func (w *worker) openThread(l *launch) {
 	if !w.settleAt(&l.Start) {
 		return
 	}
-	opener := compose.Opener(l.By, l.Start.Workflow, w.withNames(&l.Start))
-	w.postPages(parcel{To: w.Place, Start: &l.Start, Origin: &l.From}, opener)
+	start := l.Start
+	envelope := parcel{To: w.Place, Start: &start, Origin: &l.From}
+	if l.Private {
+		envelope.To, envelope.User = chat.Place{Platform: w.Place.Platform}, start.User
+		start.Direct, start.Via, start.Files = true, w.Place.Channel, nil
+	}
+	w.postPages(envelope, compose.Opener(l.By, start.Workflow, w.withNames(&start)))
 }
 
 // forward follows a post that opens a thread, if it is one.
-func (c *conversation) forward(opener *parcel, posted card) {
-	if opener.Start != nil {
-		start := *opener.Start
+func (w *worker) forward(opener *parcel, posted card) {
+	if opener.Start == nil {
+		return
+	}
+	start := *opener.Start
+	if start.Place = posted.Place; !start.Direct || !w.bot.limits(posted.Place).FlatDirect {
 		start.Place.Thread = string(posted.ID)
-		c.send(&parcel{Op: opForward, Start: &start})
+	}
+	w.send(&parcel{Op: opForward, Start: &start})
+	if opener.User != "" && opener.Origin.User == "" {
+		w.tell(compose.MovedToDirect)
+	}
+}
+
+// launchFailed tells whoever asked that their run has no thread. An origin without a user
+// stands for a message in this one.
+func (w *worker) launchFailed(opener *parcel) {
+	switch {
+	case opener.User == "":
+		w.whisper(*opener.Origin, compose.CannotPost)
+	case opener.Origin.User == "":
+		w.tell(compose.CannotDirect)
+	default:
+		w.whisper(*opener.Origin, compose.CannotDirect)
 	}
 }

@@ -16,6 +16,11 @@ type mail struct {
 	Click   *chat.Click `json:"click,omitempty"`
 	Alarm   *alarm      `json:"alarm,omitempty"`
 	Launch  *launch     `json:"launch,omitempty"`
+	Firing  *firing     `json:"firing,omitempty"`
+	Steer   *steer      `json:"steer,omitempty"`
+	Ruling  *ruling     `json:"ruling,omitempty"`
+	// Tick has a workflow's schedules looked at.
+	Tick bool `json:"tick,omitempty"`
 }
 
 // message is what a person said.
@@ -28,6 +33,9 @@ type message struct {
 	// Workflow, if set, is to be started with the text, whatever that says.
 	Workflow string         `json:"workflow,omitempty"`
 	Body     *engine.Object `json:"body,omitempty"`
+	Options  engine.Options `json:"options,omitzero"`
+	// Via is the channel in which a private workflow was asked for.
+	Via string `json:"via,omitempty"`
 }
 
 // alarm is a timer of one wait.

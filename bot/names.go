@@ -17,7 +17,10 @@ const (
 	varsField    = "vars"
 	historyField = "history"
 	turnField    = "turn/"
+	inputField   = "input/"
 	stepField    = "step/"
+	taskField    = "task/"
+	sourceField  = "source/"
 	parcelField  = "out/"
 	queuedField  = "queued/"
 )
@@ -57,4 +60,10 @@ func definitionKey(version string) store.Key { return store.Key{Group: "definiti
 func postKey(id store.Conversation, born int64, parcel int) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d %d", threadID(id), born, parcel))
 	return base32.StdEncoding.EncodeToString(sum[:15])
+}
+
+// digest names some texts with so many lower-case letters and digits.
+func digest(length int, texts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(texts, "\x00")))
+	return strings.ToLower(base32.HexEncoding.EncodeToString(sum[:])[:length])
 }

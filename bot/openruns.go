@@ -33,6 +33,9 @@ func openIndex(user chat.UserID) string { return "open/" + string(user) }
 
 // listRun brings a run's entry up to date with the next commit.
 func (c *conversation) listRun(t *turn) {
+	if c.Unattended {
+		return
+	}
 	var asked time.Time
 	question := t.Run.FindWait(isQuestion)
 	if question != nil && c.Direct {
@@ -43,12 +46,12 @@ func (c *conversation) listRun(t *turn) {
 		return
 	}
 	t.Listed, t.changed = &openRun{stamp: current, Thread: c.Place.Thread, Run: t.Run.ID, Asked: asked, Idle: idle}, true
-	c.pending.Records = append(c.pending.Records, store.Record{Key: c.openRunKey(t.Run), Value: encode(t.Listed), TTL: conversationLifetime})
+	c.putRecord(store.Record{Key: c.openRunKey(t.Run), Value: encode(t.Listed), TTL: conversationLifetime})
 }
 
 func (c *conversation) unlistRun(t *turn) {
 	if t.Listed != nil {
-		c.pending.Records = append(c.pending.Records, store.Record{Key: c.openRunKey(t.Run)})
+		c.putRecord(store.Record{Key: c.openRunKey(t.Run)})
 	}
 }
 

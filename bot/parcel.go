@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/engine"
 )
 
 // parcel is one thing to be done on a platform. It is stored before it is tried,
@@ -18,9 +19,14 @@ type parcel struct {
 
 	// To is where a post goes. With User, it names only the platform on which to
 	// open that person's direct messages.
-	To      chat.Place   `json:"to,omitzero"`
-	User    chat.UserID  `json:"user,omitempty"`
-	Message chat.Message `json:"message,omitzero"`
+	To   chat.Place  `json:"to,omitzero"`
+	User chat.UserID `json:"user,omitempty"`
+	// Email is the address of the person whom a notify is for.
+	Email string `json:"email,omitempty"`
+	// Elsewhere is set for a reply that has a destination of its own.
+	Elsewhere bool           `json:"elsewhere,omitempty"`
+	Message   chat.Message   `json:"message,omitzero"`
+	File      *engine.Upload `json:"file,omitempty"`
 	// Card is the message that the parcel changes. For a post it is the number of
 	// its message's last page, which may be its own.
 	Card int `json:"card,omitempty"`
@@ -34,7 +40,9 @@ type parcel struct {
 	Request *request `json:"request,omitempty"`
 	// Start is the message for the thread that a post opens, and that a forward
 	// then takes there.
-	Start *message `json:"start,omitempty"`
+	Start  *message `json:"start,omitempty"`
+	Firing *firing  `json:"firing,omitempty"`
+	Feed   string   `json:"feed,omitempty"`
 
 	// tried is when the first attempt began that may have had its effect. It is
 	// zero as long as none can have.
@@ -52,6 +60,12 @@ const (
 	// opFrame is an edit in the middle of a stream, and is never stored.
 	opFrame   op = "frame"
 	opForward op = "forward"
+	opFire    op = "fire"
+
+	opUpload op = "upload"
+	opNotify op = "notify"
+	// opSettleFeed has a feed take note that a run which read it has succeeded.
+	opSettleFeed op = "feed"
 
 	opFile     op = "file"
 	opSummon   op = "summon"
@@ -90,7 +104,9 @@ type rules struct {
 func (p *parcel) rules() rules {
 	const day = 24 * time.Hour
 	switch {
-	case p.Op == opPost && p.User != "":
+	case p.Elsewhere:
+		return rules{threadLane, 0, day}
+	case p.Op == opPost && p.User != "", p.Op == opUpload:
 		// The other approvers wait behind it, and a later summon sends it again.
 		return rules{approversLane, 4, day}
 	case p.Op == opFinish && p.Reserved:
@@ -98,7 +114,7 @@ func (p *parcel) rules() rules {
 	case p.Op == opFinish:
 		// It corrects an earlier piece, which posting anew would put out of order.
 		return rules{threadLane, 3, 90 * time.Second}
-	case p.Op == opFile, p.Op == opSummon, p.Op == opAnnounce:
+	case p.Op == opFile, p.Op == opSummon, p.Op == opAnnounce, p.Op == opNotify, p.Op == opSettleFeed:
 		return rules{approversLane, 0, day}
 	case p.Op == opHome:
 		return rules{approversLane, 1, 0}

@@ -9,35 +9,22 @@ import (
 	"github.com/bobbin/bobbin/engine"
 )
 
-// reader is who a search is for, and where its answer will be read.
-type reader struct {
-	user   engine.User
-	place  chat.Place
-	direct bool
-}
-
-// restrict returns a wait whose search, if it has one, is only of the collections
-// that the reader may read.
-func (b *Bot) restrict(ctx context.Context, wait *engine.Wait, r reader) *engine.Wait {
-	if wait.Task.Search == nil {
-		return wait
-	}
-	restricted, search := *wait, *wait.Task.Search
-	search.Collections = slices.DeleteFunc(slices.Clone(search.Collections), func(name string) bool { return !b.mayRead(ctx, name, r) })
-	restricted.Task = &engine.Task{Search: &search}
-	return &restricted
+// restrict returns a search of only those collections that may be read in a scene.
+func (b *Bot) restrict(ctx context.Context, search engine.Search, s scene) *engine.Task {
+	search.Collections = slices.DeleteFunc(slices.Clone(search.Collections), func(name string) bool { return !b.mayRead(ctx, name, s) })
+	return &engine.Task{Search: &search}
 }
 
 // mayRead is false in most channels, since everyone there reads the answer.
-func (b *Bot) mayRead(ctx context.Context, collection string, r reader) bool {
+func (b *Bot) mayRead(ctx context.Context, collection string, s scene) bool {
 	readers, restricted := b.config.Readers[collection]
 	if !restricted {
 		return true
 	}
-	if !r.direct && !slices.Contains(readers.Channels, r.place.Channel) {
+	if s.user.ID == "" || !s.direct && !slices.Contains(readers.Channels, s.place.Channel) {
 		return false
 	}
-	person, err := b.people.Identify(ctx, r.user.Platform, chat.UserID(r.user.ID), people.Current)
+	person, err := b.people.Identify(ctx, s.user.Platform, chat.UserID(s.user.ID), people.Current)
 	allowed := false
 	if err == nil {
 		allowed, err = b.people.Among(ctx, person, readers.Audience, people.Recent)

@@ -34,10 +34,12 @@ func (b *Bot) Command(ctx context.Context, command chat.Command) chat.Response {
 		return chat.Response{Private: b.runCommand(ctx, command, person, name)}
 	case isWord(verb, "list", "run"):
 		surface := b.surface(from.Place)
-		pages := surface.Pages(compose.Listing(b.runnable(ctx, person, from.Place)))
+		pages := surface.Pages(compose.Listing(b.runnable(ctx, person, from.Place.Channel)))
 		return chat.Response{Page: pages[:min(len(pages), surface.PageItems)]}
 	case isWord(verb, "approvals"):
 		return b.browse(ctx, from, compose.Control{Verb: compose.ListAll})
+	case isWord(verb, "console") && b.config.SignIn != nil:
+		return b.consoleCommand(ctx, person)
 	case isWord(verb, "stop"):
 		return b.stopCommand(ctx, command)
 	default:
@@ -54,7 +56,7 @@ func (b *Bot) Complete(ctx context.Context, from chat.Origin, typed string) []st
 		return nil
 	}
 	var beginning, inside []string
-	for _, name := range workflows.Names(b.runnable(ctx, person, from.Place)) {
+	for _, name := range workflows.Names(b.runnable(ctx, person, from.Place.Channel)) {
 		if at := strings.Index(strings.ToLower(name), strings.ToLower(strings.TrimSpace(typed))); at == 0 {
 			beginning = append(beginning, name)
 		} else if at > 0 {
@@ -67,7 +69,7 @@ func (b *Bot) Complete(ctx context.Context, from chat.Origin, typed string) []st
 // runCommand stores the start of a run, and returns what to tell the person.
 func (b *Bot) runCommand(ctx context.Context, command chat.Command, person people.Person, name string) string {
 	from := command.Origin
-	definition, refusal, _ := b.admit(ctx, person, name, from.Place)
+	definition, refusal, _ := b.admit(ctx, person, name, from.Place.Channel)
 	if definition == nil {
 		return refusal
 	}
@@ -82,14 +84,23 @@ func (b *Bot) runCommand(ctx context.Context, command chat.Command, person peopl
 		return compose.TooManyTurns
 	}
 	body := mail{stamp: current, Message: &start}
-	if command.TopLevel {
-		body = mail{stamp: current, Launch: &launch{Start: start, From: from, By: person.User}}
+	if private := definition.Private && !command.Direct; private || command.TopLevel {
+		body = mail{stamp: current, Launch: &launch{Start: start, From: from, By: person.User, Private: private}}
 	}
 	if _, err := b.store.Accept(ctx, store.Mail{To: conversationAt(from.Place), Keys: []string{command.Key}, Body: encode(body)}); err != nil {
 		b.log.Error("storing a command", "error", err)
 		return compose.TryAgain
 	}
 	return compose.Starting(definition.Name)
+}
+
+func (b *Bot) consoleCommand(ctx context.Context, person people.Person) chat.Response {
+	link, err := b.config.SignIn(ctx, person.User)
+	if err != nil {
+		b.log.Error("making a link to the console", "error", err)
+		return chat.Response{Private: compose.TryAgain}
+	}
+	return chat.Response{Page: []chat.Message{compose.SignIn(link)}}
 }
 
 // stopCommand presses Stop on one of the person's runs in the thread or, from outside

@@ -46,14 +46,14 @@ func (w *worker) route(ctx context.Context, m *message) error {
 	text := w.withNames(m)
 	name, rest, isRun := parseRun(text)
 	// In the middle of a conversation, "run me through it" is just a sentence.
-	if rest != "" && !m.Mentioned && w.continuing() != "" && !w.bot.namesWorkflow(text) {
+	if rest != "" && !m.Mentioned && w.continuing() != "" && !w.namesWorkflow(text) {
 		isRun = false
 	}
 	switch {
 	case m.Workflow != "":
 		name = m.Workflow
 	case isWord(text, "help"):
-		w.post("", compose.Help(w.bot.runnable(ctx, person, w.Place)))
+		w.post("", compose.Help(w.bot.runnable(ctx, person, w.Place.Channel)))
 		return nil
 	case isRun:
 		text = rest
@@ -61,20 +61,31 @@ func (w *worker) route(ctx context.Context, m *message) error {
 		name = cmp.Or(w.continuing(), w.bot.config.Routes[w.Place.Channel], w.bot.config.DefaultWorkflow)
 	}
 	if name == "" {
-		w.offerPicker(m, text, w.bot.runnable(ctx, person, w.Place))
+		w.offerPicker(m, text, w.bot.runnable(ctx, person, w.Place.Channel))
 		return nil
 	}
-	definition, refusal, err := w.bot.admit(ctx, person, name, w.Place)
+	definition, refusal, err := w.bot.admit(ctx, person, name, cmp.Or(m.Via, w.Place.Channel))
 	if definition == nil {
 		if err == nil {
 			w.tell(refusal)
 		}
 		return err
 	}
-	if isRun || m.Workflow != "" {
+	named := isRun || m.Workflow != ""
+	if definition.Private && !w.Direct {
+		start := message{ID: m.ID, Event: m.Event, Workflow: definition.Name, Body: m.Body, Options: m.Options}
+		start.Text, start.Mentions = text, nil
+		w.openThread(&launch{Start: start, By: person.User, Private: true})
+		return nil
+	}
+	if named {
 		w.startOver()
 	}
-	if err := w.begin(definition, engine.Request{Message: text, Body: m.Body, User: person.User}); err != nil {
+	request := engine.Request{Message: text, Body: m.Body, User: person.User, Options: m.Options}
+	if named && m.Body == nil && definition.Format == engine.Nodes {
+		request.Body, request.Message = parseInputs(text)
+	}
+	if err := w.begin(definition, request, m.Via); err != nil {
 		w.giveUp(err)
 	}
 	return nil
@@ -103,13 +114,13 @@ func (c *conversation) dropHolder() {
 
 // continuing is the workflow that the thread has been using, unless it is gone.
 func (w *worker) continuing() string {
-	if _, err := w.bot.config.Catalog.Get(w.Workflow); errors.Is(err, workflows.ErrUnknown) {
+	if _, err := w.bot.catalogAt(w.Place.Channel).Get(w.Workflow); errors.Is(err, workflows.ErrUnknown) {
 		return ""
 	}
 	return w.Workflow
 }
 
-func (w *worker) begin(definition *workflows.Definition, request engine.Request) (err error) {
+func (w *worker) begin(definition *workflows.Definition, request engine.Request, via string) (err error) {
 	if err := w.bot.definitions.pin(w.ctx, definition); err != nil {
 		return err
 	}
@@ -121,12 +132,21 @@ func (w *worker) begin(definition *workflows.Definition, request engine.Request)
 		w.dropHolder()
 	}
 	request.Holder = w.Holder
+	request.Options.Project = cmp.Or(request.Options.Project, w.bot.config.Projects[cmp.Or(via, w.Place.Channel)], w.bot.config.DefaultProject)
 
 	w.Workflow, w.LastRun = definition.Name, max(time.Now().UnixMilli(), w.LastRun+1, w.Born)
-	t := &turn{stamp: current, Run: &engine.Run{
+	w.start(&turn{stamp: current, Via: via, Run: &engine.Run{
 		ID: runID(w.id, w.LastRun), Workflow: definition.Name, Version: definition.Version, Request: request,
-	}}
-	w.turns = append(w.turns, t)
-	w.advance(t, engine.Start{})
+	}}, engine.Start{})
 	return nil
+}
+
+// start adds a turn to the conversation, and gives its run its first input.
+func (w *worker) start(t *turn, first engine.Input) {
+	if err := w.bot.enlist(w.ctx, w.id.Group); err != nil {
+		w.giveUp(err)
+		return
+	}
+	w.turns = append(w.turns, t)
+	w.advance(t, first)
 }

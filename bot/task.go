@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -36,18 +37,18 @@ type task struct {
 // addTask has a task started once its wait is in the store.
 func (w *worker) addTask(t *turn, wait *engine.Wait) {
 	w.tasks[taskID{t.Run.ID, wait.ID}] = &task{turn: t, wait: wait}
+	if request := wait.Task.Web; request != nil && request.OnlyNew {
+		t.Feeds = appendNew(t.Feeds, feedName(t.Run.Workflow, request))
+	}
 }
 
 func (w *worker) resumeTasks() {
 	for _, t := range slices.Clone(w.turns) {
 		for _, wait := range slices.Clone(t.Run.Waits) {
 			switch {
-			case wait.Task == nil:
-			case wait.ID == t.Started:
-				w.advance(t, engine.TaskDone{Wait: wait.ID, Failure: &engine.Failure{
-					Kind:    engine.FailInterrupted,
-					Message: "a tool was interrupted, and may or may not have done its work; it was not called again",
-				}})
+			case wait.Task == nil || t.Run.Wait(wait.ID) == nil:
+			case slices.Contains(t.Started, wait.ID):
+				w.advance(t, engine.TaskDone{Wait: wait.ID, Failure: interrupted(wait.Task)})
 			default:
 				w.addTask(t, wait)
 			}
@@ -55,12 +56,25 @@ func (w *worker) resumeTasks() {
 	}
 }
 
+func interrupted(task *engine.Task) *engine.Failure {
+	what := "a tool was interrupted, and may or may not have done its work; it was not called again"
+	switch {
+	case task.Web != nil:
+		what = "the request was interrupted, and may or may not have arrived; it was not sent again"
+	case task.Mail != nil:
+		what = "the email was interrupted, and may or may not have gone out; it was not sent again"
+	case task.Shell != nil:
+		what = "it was interrupted, and may have done part of its work; it was not run again"
+	}
+	return &engine.Failure{Kind: engine.FailInterrupted, Message: what}
+}
+
 // markStarting has the next commit record the tasks that will then start and must
 // never start twice.
 func (w *worker) markStarting() {
 	for _, job := range w.tasks {
 		if job.cancel == nil && !job.wait.Task.Repeatable() && !w.draining {
-			job.turn.Started, job.turn.changed, w.pending.Replicate = job.wait.ID, true, true
+			job.turn.Started, job.turn.changed, w.pending.Replicate = appendNew(job.turn.Started, job.wait.ID), true, true
 		}
 	}
 }
@@ -86,23 +100,47 @@ func (w *worker) startTasks() {
 func (w *worker) startTask(job *task) {
 	ctx, cancel := context.WithCancel(w.ctx)
 	job.cancel = cancel
-	asker := reader{user: job.turn.Run.Request.User, place: w.Place, direct: w.Direct}
+	run := job.turn.Run
+	order, s := w.jobFor(job), scene{workflow: run.Workflow, user: run.Request.User, place: w.Place, direct: w.Direct}
 	w.spawn(func() func() {
-		done, err := w.bot.config.Services.Do(ctx, work.Job{Wait: job.wait.ID, Task: w.bot.restrict(ctx, job.wait, asker).Task, OnText: func(piece string) {
-			if job.write(piece) {
-				w.nudge()
-			}
-		}})
+		done, err := w.bot.perform(ctx, order, s)
 		return func() {
-			if ctx.Err() != nil {
+			switch {
+			case ctx.Err() != nil:
 				return
-			}
-			if err != nil {
-				w.bot.log.Warn("a task failed", "run", job.turn.Run.ID, "step", job.wait.Step, "error", err)
+			case errors.Is(err, errStore):
+				w.giveUp(err)
+				return
+			case err != nil:
+				w.bot.log.Warn("a task failed", "run", run.ID, "step", job.wait.Step, "error", err)
 			}
 			w.advance(job.turn, done)
 		}
 	})
+}
+
+// jobFor gathers what a task needs, since it must not touch its run once it has started.
+func (w *worker) jobFor(job *task) work.Job {
+	run := job.turn.Run
+	order := work.Job{
+		Wait: job.wait.ID, Task: job.wait.Task, Run: run.ID, Workspace: run.Workspace, IsMember: w.bot.isMember,
+		Content: func(ctx context.Context, upload engine.Upload) ([]byte, error) {
+			return w.bot.content(ctx, run.ID, upload)
+		},
+		OnText: func(piece string) {
+			if job.write(piece) {
+				w.nudge()
+			}
+		},
+	}
+	if definition, err := w.bot.definitions.pinned(w.ctx, run); err == nil {
+		if flow, equips := definition.Flow.(engine.Equipper); equips {
+			order.Equipment = flow.Equip(run, job.wait)
+		}
+	} else if run.Workspace != nil {
+		w.giveUp(err)
+	}
+	return order
 }
 
 func (w *worker) nudge() {
@@ -114,6 +152,7 @@ func (w *worker) nudge() {
 
 // endTask stops the work for a wait, if there is any.
 func (w *worker) endTask(t *turn, wait *engine.Wait) {
+	t.Started = slices.DeleteFunc(t.Started, func(id int) bool { return id == wait.ID })
 	id := taskID{t.Run.ID, wait.ID}
 	job := w.tasks[id]
 	if job == nil {

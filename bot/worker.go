@@ -106,7 +106,7 @@ func (w *worker) serve(stopping <-chan struct{}, snapshot store.Snapshot) (err e
 	}
 }
 
-func (w *worker) platform() chat.Platform { return w.bot.platforms[w.Place.Platform] }
+func (w *worker) platform() outlet { return w.bot.platforms[w.Place.Platform] }
 
 func errNotConnected(to chat.Place) error {
 	return fmt.Errorf("this replica is not connected to %s", to.Platform)
@@ -125,6 +125,14 @@ func (w *worker) receive(inbox [][]byte) {
 			w.click(m.Click)
 		case m.Launch != nil:
 			w.openThread(m.Launch)
+		case m.Firing != nil:
+			w.fire(m.Firing)
+		case m.Steer != nil:
+			w.steer(m.Steer)
+		case m.Ruling != nil:
+			w.rule(m.Ruling)
+		case m.Tick:
+			w.tick()
 		case m.Alarm != nil:
 			w.ring(*m.Alarm)
 		}
@@ -145,7 +153,9 @@ func (w *worker) review() {
 	w.showStreams()
 	for _, t := range w.turns {
 		w.showProgress(t)
+		w.showChecklist(t)
 		w.listRun(t)
+		w.summarise(t)
 	}
 }
 

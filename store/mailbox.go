@@ -26,6 +26,8 @@ type Mailbox interface {
 	// Peek reads one field of a conversation's state without a lease. A missing
 	// field gives ErrNotFound.
 	Peek(ctx context.Context, id Conversation, field string) ([]byte, error)
+	// PeekAll reads a conversation's whole state without a lease, as one commit left it.
+	PeekAll(ctx context.Context, id Conversation) (map[string][]byte, error)
 }
 
 // Conversation names a conversation. Those of one Group are stored together:

@@ -22,6 +22,9 @@ func (h *home) botConfig() bot.Config {
 		People:          h.settings.People,
 		Readers:         readers,
 		Routes:          h.settings.Routes,
+		Projects:        h.settings.RouteProjects,
+		DefaultProject:  h.settings.DefaultProject,
+		UploadLimit:     h.settings.UploadLimit,
 		DefaultWorkflow: h.settings.DefaultWorkflow,
 	}
 }

@@ -70,6 +70,7 @@ func openLocal(h *home, flags localFlags, out io.Writer) (*local, error) {
 
 	config := h.botConfig()
 	config.Store, config.Platforms, config.Observer = scratch, []chat.Platform{l.terminal}, l
+	config.Rehearsal = true
 	config.People.Entries = append(slices.Clip(config.People.Entries), people.Entry{
 		Accounts: map[string]chat.UserID{terminal.Name: terminal.Operator}, Roles: []string{engine.Admin},
 	})
@@ -130,7 +131,7 @@ func (l *local) waiting() bool {
 }
 
 func (l *local) start(ctx context.Context, workflow, text string, body *engine.Object) error {
-	if err := l.bot.Start(ctx, l.terminal.Event(text), workflow, body); err != nil {
+	if err := l.bot.Start(ctx, l.terminal.Event(text), workflow, body, engine.Options{}); err != nil {
 		return fmt.Errorf("starting the run: %w", err)
 	}
 	return nil

@@ -82,9 +82,9 @@ func runWorkflow(command *cobra.Command, folder, workflow, message string, flags
 	if flags.asJSON {
 		err = printJSON(command.OutOrStdout(), r)
 	} else {
-		r.printWarnings(command.ErrOrStderr())
+		printWarnings(command.ErrOrStderr(), r)
 	}
-	if code := r.exitCode(); err == nil && code != 0 {
+	if code := exitCode(r.Status); err == nil && code != 0 {
 		return exit{code: code}
 	}
 	return err

@@ -78,13 +78,10 @@ func (s *Store) Take(ctx context.Context) (store.Lease, store.Snapshot, error) {
 }
 
 func (s *Store) load(ctx context.Context, loan *loan) (store.Lease, store.Snapshot, error) {
-	snapshot := store.Snapshot{Conversation: loan.of.id, State: map[string][]byte{}}
+	snapshot := store.Snapshot{Conversation: loan.of.id}
 	id := conversationKey(snapshot.Conversation)
 	err := s.view(context.WithoutCancel(ctx), func(t *txn) {
-		for key, value := range t.scan(states, id) {
-			snapshot.State[string(key[digestSize:])] = detach(value)
-		}
-		snapshot.Inbox = t.inbox(id)
+		snapshot.State, snapshot.Inbox = t.state(id), t.inbox(id)
 	})
 	if err != nil {
 		return nil, store.Snapshot{}, err
@@ -115,4 +112,23 @@ func (s *Store) Peek(ctx context.Context, conversation store.Conversation, field
 		return nil, store.ErrNotFound
 	}
 	return value, err
+}
+
+// PeekAll implements store.Mailbox.
+func (s *Store) PeekAll(ctx context.Context, conversation store.Conversation) (state map[string][]byte, err error) {
+	id := conversationKey(conversation)
+	err = s.view(ctx, func(t *txn) {
+		if !t.stateExpired(id) {
+			state = t.state(id)
+		}
+	})
+	return state, err
+}
+
+func (t *txn) state(id []byte) map[string][]byte {
+	state := map[string][]byte{}
+	for key, value := range t.scan(states, id) {
+		state[string(key[digestSize:])] = detach(value)
+	}
+	return state
 }

@@ -3,6 +3,7 @@ package redis
 import (
 	"context"
 	"errors"
+	"slices"
 
 	goredis "github.com/redis/go-redis/v9"
 
@@ -54,6 +55,22 @@ func (s *Store) Take(ctx context.Context) (store.Lease, store.Snapshot, error) {
 func (s *Store) Peek(ctx context.Context, id store.Conversation, field string) ([]byte, error) {
 	shard := s.shardOf(id.Group)
 	return valueOf(shard.lane.one(ctx, plain("hget", shard.state(conversationID(id)), field)))
+}
+
+// PeekAll implements store.Mailbox.
+func (s *Store) PeekAll(ctx context.Context, id store.Conversation) (map[string][]byte, error) {
+	shard := s.shardOf(id.Group)
+	reply, err := shard.lane.one(ctx, plain("hgetall", shard.state(conversationID(id)))).Result()
+	return stateOf(reply), err
+}
+
+// stateOf reads the reply to HGETALL.
+func stateOf(reply any) map[string][]byte {
+	state := map[string][]byte{}
+	for pair := range slices.Chunk(texts(reply), 2) {
+		state[pair[0]] = []byte(pair[1])
+	}
+	return state
 }
 
 func valueOf(reply *goredis.Cmd) ([]byte, error) {

@@ -52,7 +52,7 @@ func (s *Store) offerAll(l *lane, tokens []token) (bool, error) {
 	defer expired.Stop()
 	for i, lease := range leases {
 		select {
-		case s.offers <- newOffer(lease, texts(loads[2*i].reply.Val()), bodies(loads[2*i+1].reply.Val())):
+		case s.offers <- newOffer(lease, stateOf(loads[2*i].reply.Val()), bodies(loads[2*i+1].reply.Val())):
 			continue
 		case <-expired.C:
 		case <-s.working.Done():
@@ -63,11 +63,7 @@ func (s *Store) offerAll(l *lane, tokens []token) (bool, error) {
 	return true, nil
 }
 
-func newOffer(l *lease, fields []string, inbox [][]byte) offer {
-	state := make(map[string][]byte, len(fields)/2)
-	for i := 0; i+1 < len(fields); i += 2 {
-		state[fields[i]] = []byte(fields[i+1])
-	}
+func newOffer(l *lease, state map[string][]byte, inbox [][]byte) offer {
 	l.shown.Store(new(len(inbox)))
 	return offer{l, store.Snapshot{Conversation: parseConversationID(l.id), State: state, Inbox: inbox}}
 }

@@ -26,7 +26,16 @@ func Approval(run *engine.Run, wait *engine.Wait) chat.Message {
 		}
 		message.Buttons = append(message.Buttons, control.With(Edit).button("Edit", ""))
 	}
+	if approval.TakesResponse {
+		message.Buttons = append(message.Buttons, control.With(Write).button("Respond", ""))
+	}
 	message.Buttons = append(message.Buttons, control.With(Reject).button("Reject", chat.Danger))
+	if approval.Handoff {
+		message.Text, message.Buttons = "**Someone needs your help**", resolveButton(run, wait)
+	}
+	if len(approval.Attachments) > 0 {
+		message.Notes = []string{attached(approval.Attachments)}
+	}
 	if approval.Approvers.Empty() {
 		return message
 	}
@@ -35,11 +44,19 @@ func Approval(run *engine.Run, wait *engine.Wait) chat.Message {
 	if email := run.Request.User.Email; email != "" && email != asker {
 		asker += " (" + clip(email, maxName) + ")"
 	}
-	message.Notes = []string{fmt.Sprintf("Asked by %s in %s. Expires %s.", asker, clip(run.Workflow, maxName), moment(wait.Until))}
+	message.Notes = append(message.Notes, fmt.Sprintf("Asked by %s in %s. Expires %s.", asker, clip(run.Workflow, maxName), moment(wait.Until)))
 	if run.Request.ThreadURL != "" {
 		message.Link = &chat.Link{Text: "Open the thread", URL: run.Request.ThreadURL}
 	}
 	return message
+}
+
+// ResponseForm takes an approver's own words.
+func ResponseForm(control Control, approval *engine.Approval) *chat.Form {
+	return &chat.Form{
+		Title: "Respond", Submit: "Send", Prompt: approval.Message, Action: control.With(Written).Action(),
+		Fields: []chat.Field{{Label: "Your response"}},
+	}
 }
 
 const asApproved = "As approved"
@@ -61,10 +78,14 @@ func (s Surface) Settled(page chat.Message, verdict *engine.Verdict) chat.Messag
 }
 
 func rulingWithReason(verdict *engine.Verdict) string {
-	if verdict == nil || verdict.Reason == "" {
+	switch {
+	case verdict != nil && verdict.Response != "":
+		return Ruling(verdict) + " Response: " + verdict.Response
+	case verdict != nil && verdict.Reason != "":
+		return Ruling(verdict) + " Reason: " + verdict.Reason
+	default:
 		return Ruling(verdict)
 	}
-	return Ruling(verdict) + " Reason: " + verdict.Reason
 }
 
 // Ruling says who decided and when. The verdict is nil if the run ended first.
@@ -112,6 +133,8 @@ func Holders(role string) string { return "everyone with the role " + role }
 func Waiting(run *engine.Run, wait *engine.Wait, reach Reach) chat.Message {
 	var text string
 	switch {
+	case wait.Approval.Handoff:
+		text = handedOver(reach)
 	case wait.Approval.Approvers.Empty():
 		text = "Waiting for you to approve or reject."
 	case reach.InThread:
@@ -125,6 +148,9 @@ func Waiting(run *engine.Run, wait *engine.Wait, reach Reach) chat.Message {
 		text += " I could not reach " + names(reach.Unreached, "and") + "."
 	}
 	message := Plain(run.Label(wait.Step), text)
+	if wait.Approval.Handoff && !reach.InThread {
+		message.Buttons = resolveButton(run, wait)
+	}
 	if !wait.Until.IsZero() {
 		message.Notes = []string{"Expires " + moment(wait.Until) + "."}
 	}

@@ -27,7 +27,7 @@ const (
 	// Choose answers with the control's option, and Select with a menu's.
 	Choose Verb = "choose"
 	Select Verb = "select"
-	// Write opens the form that Written submits.
+	// Write opens the form that Written submits, for an answer or an approver's response.
 	Write   Verb = "write"
 	Written Verb = "written"
 
@@ -40,6 +40,8 @@ const (
 	Rejected Verb = "rejected"
 
 	Stop Verb = "stop"
+	// Resume has the run's last wait for its own, which tells one failure from the next.
+	Resume Verb = "resume"
 
 	// Open shows one request, and the other three the approvals page: its beginning,
 	// or one of its lists. A request or a list is shown from the control's option on.

@@ -25,6 +25,9 @@ const (
 	PickSomething = "Tick at least one option first."
 	TooLongToEdit = "This draft is too long to edit here. You can still approve or reject it."
 	EditTooLong   = "The edited draft is too long, so nothing was decided."
+	CannotResume  = "This run has been resumed already, or is no longer kept."
+	MovedToDirect = "This one is private, so I am carrying on in our direct messages."
+	CannotDirect  = "This workflow is private, but I cannot send you a direct message. Allow them from me, and try again."
 	Stopped       = "Stopped."
 	AskedAgain    = "Asked again below."
 	NothingToStop = "Nothing of yours is running here."
@@ -52,13 +55,6 @@ func QueueFull(count int) chat.Message {
 		refused = fmt.Sprintf("your last %d messages. Please send them", count)
 	}
 	return Plain("", "Too many messages are waiting in this thread, so I have not taken "+refused+" again once I have caught up.")
-}
-
-// Failure tells a thread that a run failed.
-func Failure(run *engine.Run) chat.Message {
-	message := Plain(clip(run.Workflow, maxName), "Sorry, "+clip(run.Error, 1000)+".")
-	message.Notes = []string{"Run " + run.ID}
-	return message
 }
 
 // UnknownWorkflow answers a name that is not among those a person may run.
@@ -90,6 +86,13 @@ func Listing(runnable []*workflows.Definition) chat.Message {
 		lines = append(lines, strings.TrimSuffix(definition.Name+": "+clip(definition.Summary(), 150), ": "))
 	}
 	return Plain("Workflows", cmp.Or(strings.Join(lines, "\n"), NoWorkflows))
+}
+
+// SignIn hands a person their link to the console.
+func SignIn(link string) chat.Message {
+	message := Plain("", "This link signs you in. It works once, for a few minutes, so do not pass it on.")
+	message.Link = &chat.Link{Text: "Open the console", URL: link}
+	return message
 }
 
 // Starting acknowledges a command that starts a run.

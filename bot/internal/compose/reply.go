@@ -59,8 +59,8 @@ func (s Stream) healed(message chat.Message) chat.Message {
 }
 
 // Progress is the line that shows a slow step.
-func Progress(run *engine.Run, step string) chat.Message {
-	return chat.Message{Notes: []string{run.Label(step) + "…"}, Buttons: stopButton(run)}
+func Progress(run *engine.Run, line string) chat.Message {
+	return chat.Message{Notes: []string{clip(line, 490)}, Buttons: stopButton(run)}
 }
 
 func stopButton(run *engine.Run) []chat.Button {

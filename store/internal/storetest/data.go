@@ -32,7 +32,9 @@ var dataTests = []test{
 		})
 		eachPair(func(group, name, label string) {
 			f.Equal("field", f.Peek(store.Conversation{Group: group, Name: name}, name), label)
+			f.Equal("state", f.PeekAll(store.Conversation{Group: group, Name: name}), State(name, label))
 		})
+		f.Equal("fields of no conversation", len(f.PeekAll(store.Conversation{Group: "never", Name: "seen"})), 0)
 	}},
 	{name: "awkward timers find their conversations", run: func(f *Fixture) {
 		for _, name := range awkward {

@@ -183,6 +183,14 @@ func (f *Fixture) Peek(id store.Conversation, field string) string {
 	return f.found(f.Store.Peek(f.Context(), id, field))
 }
 
+// PeekAll reads a conversation's whole state.
+func (f *Fixture) PeekAll(id store.Conversation) map[string][]byte {
+	f.Helper()
+	state, err := f.Store.PeekAll(f.Context(), id)
+	f.Must(err)
+	return state
+}
+
 // Get reads a record.
 func (f *Fixture) Get(key store.Key) string {
 	f.Helper()

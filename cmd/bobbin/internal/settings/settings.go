@@ -18,8 +18,10 @@ const FileName = "bobbin.yaml"
 type Settings struct {
 	DefaultWorkflow string
 	// Routes maps a channel's id to a workflow.
-	Routes   map[string]string
-	Starters bool
+	Routes map[string]string
+	// RouteProjects maps a channel's id to a project.
+	RouteProjects map[string]string
+	Starters      bool
 	// TurnLimit is as in bot.Config.
 	TurnLimit int
 	// UploadLimit is in bytes.
@@ -41,7 +43,7 @@ type Settings struct {
 
 // Load reads settings. They may be used only if Problems has no errors.
 func Load(path string, content []byte) *Settings {
-	s := &Settings{file: source.Parse(path, content), Routes: map[string]string{}}
+	s := &Settings{file: source.Parse(path, content), Routes: map[string]string{}, RouteProjects: map[string]string{}}
 	root, ok := s.file.Root()
 	if !ok {
 		return s
@@ -78,13 +80,22 @@ func (s *Settings) workflowName(node source.Node) string {
 
 func (s *Settings) loadRoutes(node source.Node) {
 	for _, item := range node.List() {
-		fields := item.Called("a route").Fields("channel", "workflow")
+		fields := item.Called("a route").Fields("channel", "workflow", "project")
 		channel := fields.Require("channel")
 		id := platformID(channel, "a channel's id, such as C024BE91L, not its name")
 		if _, taken := s.Routes[id]; taken && id != "" {
 			channel.Errorf("the channel %s already has a route", id)
 		}
-		s.Routes[id] = s.workflowName(fields.Require("workflow"))
+		project, workflow := fields.Get("project"), fields.Get("workflow")
+		if !project.Present() {
+			s.Routes[id] = s.workflowName(fields.Require("workflow"))
+			continue
+		}
+		if _, known := s.Projects[project.Word()]; !known {
+			project.Unknown("project", slices.Sorted(maps.Keys(s.Projects)))
+		}
+		// The workflow may be the project's own, which the home does not list.
+		s.Routes[id], s.RouteProjects[id] = workflow.Word(), project.Word()
 	}
 }
 

@@ -51,6 +51,7 @@ func TestEverySettingIsRead(t *testing.T) {
 		DefaultWorkflow: "triage",
 		Starters:        true,
 		TurnLimit:       40,
+		UploadLimit:     10 << 20,
 		Routes:          map[string]string{"C0PAY": "payroll", "900719925474099312": "triage"},
 		People: people.Settings{
 			AllowGuests: true,

@@ -1,0 +1,90 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/store"
+)
+
+const (
+	// maxSeen is how many entries of one feed are remembered. Those that it still lists
+	// are the last to be forgotten.
+	maxSeen = 5000
+	// feedLifetime is how long a feed is remembered after a run last read it.
+	feedLifetime = 400 * 24 * time.Hour
+)
+
+// feed is what a workflow has seen of one feed, as digests of its entries' ids.
+type feed struct {
+	stamp
+	// Seen comes from the runs that have succeeded, newest first.
+	Seen []string `json:"seen,omitempty"`
+	// Offers are the entries that were shown to runs whose end is not known yet.
+	Offers []offer `json:"offers,omitempty"`
+}
+
+type offer struct {
+	Run     string   `json:"run"`
+	Entries []string `json:"entries"`
+}
+
+func feedName(workflow string, request *engine.WebRequest) string {
+	return digest(20, strings.ToLower(workflow), request.URL)
+}
+
+// unseen returns the entries that no successful run has been shown, and notes that this
+// run has.
+func (b *Bot) unseen(ctx context.Context, name, run string, entries []engine.Entry) (unseen []engine.Entry, _ error) {
+	err := b.reviseFeed(ctx, name, func(f *feed) {
+		seen, offered := map[string]bool{}, offer{Run: run}
+		for _, id := range f.Seen {
+			seen[id] = true
+		}
+		unseen = nil
+		for _, entry := range entries {
+			id := digest(13, entry.ID)
+			if offered.Entries = append(offered.Entries, id); !seen[id] {
+				unseen, seen[id] = append(unseen, entry), true
+			}
+		}
+		f.Offers = append(f.Offers, offered)
+	})
+	return unseen, err
+}
+
+// reviseFeed settles the offers to runs that have ended, and then makes a change, if
+// there is one.
+func (b *Bot) reviseFeed(ctx context.Context, name string, change func(*feed)) error {
+	return revise(ctx, b.ledger, store.Key{Group: "feeds/" + name}, feedLifetime, func(f *feed) (_ bool, err error) {
+		f.stamp = current
+		f.Offers, err = keepIf(f.Offers, func(o offer) (bool, error) {
+			status, err := b.statusOf(ctx, o.Run)
+			if errors.Is(err, store.ErrNotFound) {
+				return false, nil
+			}
+			if status == engine.Succeeded {
+				f.remember(o.Entries)
+			}
+			return !status.Ended(), err
+		})
+		if change != nil {
+			change(f)
+		}
+		return true, err
+	})
+}
+
+func (f *feed) remember(entries []string) {
+	known := map[string]bool{}
+	f.Seen = slices.DeleteFunc(slices.Concat(entries, f.Seen), func(id string) bool {
+		repeated := known[id]
+		known[id] = true
+		return repeated
+	})
+	f.Seen = f.Seen[:min(len(f.Seen), max(maxSeen, len(entries)))]
+}

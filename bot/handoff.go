@@ -1,0 +1,38 @@
+package bot
+
+import (
+	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// A handoff is a request like an approval, which people close by resolving it.
+
+func isHandoff(wait *engine.Wait) bool { return wait.Approval != nil && wait.Approval.Handoff }
+
+// handedOff returns the turn that has left the thread to people, or nil.
+func (c *conversation) handedOff() *turn {
+	return c.findTurn(func(t *turn) bool { return t.Run.FindWait(isHandoff) != nil })
+}
+
+// keepsOut reports whether a message is left to the people who have the thread. Only the
+// person who was handed over can call the bot back: with stop or, in a chat that has no
+// other thread to go to, by starting a workflow.
+func (w *worker) keepsOut(m *message) bool {
+	t := w.handedOff()
+	if t == nil {
+		return false
+	}
+	startsAfresh := w.threadless() && (m.Workflow != "" || w.namesWorkflow(m.Text))
+	if startedBy(t.Run, w.Place.Platform, m.User) && (startsAfresh || isWord(m.Text, "stop")) {
+		w.advance(t, engine.Cancel{})
+		return !startsAfresh
+	}
+	return true
+}
+
+// sendTranscript shows someone the conversation, which they may have no way to open.
+func (w *worker) sendTranscript(t *turn, to engine.User) {
+	if messages, err := w.history.messages(); err == nil && len(messages) > 0 {
+		w.postDirect(t, to, compose.Transcript(messages))
+	}
+}

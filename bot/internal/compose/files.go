@@ -1,0 +1,34 @@
+package compose
+
+import (
+	"fmt"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// TooManyFiles refuses an answer with more files than that.
+func TooManyFiles(most int) string { return fmt.Sprintf("Please send at most %d files.", most) }
+
+// FileTooLarge refuses a file past a limit of bytes.
+func FileTooLarge(file string, limit int) string {
+	return fmt.Sprintf("%s is too large: the limit is %d MB.", clip(file, maxName), limit>>20)
+}
+
+// CannotFetch says that the platform did not hand a file over.
+func CannotFetch(file string) string {
+	return "I could not fetch " + clip(file, maxName) + ". Please upload the file itself again."
+}
+
+// NotAttached takes the place of a file that could not be sent with a request.
+func NotAttached(file *engine.Upload) chat.Message {
+	return Plain("", "The next request comes with the file "+clip(file.Name, maxName)+", which I could not attach here.")
+}
+
+func attached(files []engine.Upload) string {
+	var all []string
+	for _, file := range files {
+		all = append(all, file.Name)
+	}
+	return clip("Attached: "+names(all, "and"), 400)
+}

@@ -1,0 +1,40 @@
+package compose
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// Transcript shows the latest messages of a conversation that is handed to a person.
+func Transcript(messages []engine.Message) chat.Message {
+	const most, longest = 10, 1500
+	var lines []string
+	for _, m := range messages[max(len(messages)-most, 0):] {
+		speaker := "Bot"
+		if m.Role == engine.RoleUser {
+			speaker = cmp.Or(m.Speaker, "Someone")
+		}
+		lines = append(lines, clip(speaker, maxName)+": "+clip(m.Text, longest))
+	}
+	return Plain("The conversation so far", strings.Join(lines, "\n"))
+}
+
+func resolveButton(run *engine.Run, wait *engine.Wait) []chat.Button {
+	return []chat.Button{Control{Verb: Approve, Run: run.ID, Wait: wait.ID}.button("Resolve", chat.Primary)}
+}
+
+// handedOver is what Waiting says of a handoff.
+func handedOver(reach Reach) string {
+	const silence = " I will stay out of this thread until they press Resolve."
+	switch {
+	case reach.InThread:
+		return "I have left this to whoever can help." + silence
+	case len(reach.Reached) > 0:
+		return "I have handed this to " + names(reach.Reached, "and") + "." + silence
+	default:
+		return "This needs a person, but nobody could be reached. Say stop to have me back."
+	}
+}

@@ -1,0 +1,48 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/store"
+)
+
+// projectLock is the runs that have or want a project, in the order in which they asked.
+// Nothing releases it: a run's claim ends with the run, however that comes about.
+type projectLock struct {
+	stamp
+	Claims []claim `json:"claims"`
+	// Asked changes with every request, so that no one drops a claim that has come back
+	// to life meanwhile.
+	Asked int `json:"asked"`
+}
+
+type claim struct {
+	Run    string `json:"run"`
+	Shared bool   `json:"shared,omitempty"`
+}
+
+// lock carries out an engine.Lock. A run has the lock once no claim ahead of its own
+// excludes it.
+func (b *Bot) lock(ctx context.Context, run string, want *engine.Lock) error {
+	own, granted := claim{Run: run, Shared: want.Shared}, false
+	err := revise(ctx, b.store, store.Key{Group: "locks", Name: want.Project}, 0, func(lock *projectLock) (_ bool, err error) {
+		lock.Claims, err = keepIf(lock.Claims, func(c claim) (bool, error) {
+			_, err := b.peek(ctx, c.Run)
+			if errors.Is(err, store.ErrNotFound) {
+				return false, nil
+			}
+			return true, err
+		})
+		lock.stamp, lock.Claims, lock.Asked = current, appendNew(lock.Claims, own), lock.Asked+1
+		ahead := lock.Claims[:slices.Index(lock.Claims, own)]
+		granted = !slices.ContainsFunc(ahead, func(c claim) bool { return !c.Shared || !own.Shared })
+		return true, err
+	})
+	if err == nil && !granted {
+		return &engine.Failure{Kind: engine.FailConflict, Message: "another run has the project"}
+	}
+	return err
+}

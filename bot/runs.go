@@ -1,0 +1,212 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/store"
+)
+
+// A run's summary lies in its conversation's group, so the commit that changes the run
+// writes it too. The list of all runs merges the groups, which one index names.
+
+const (
+	summariesIndex = "runs"
+	groupsGroup    = "runs"
+	groupsIndex    = "groups"
+	// groupTerm is how far ahead a group's entry allows for more runs.
+	groupTerm = 10 * time.Minute
+	// pageSize is how many records are read at once, and maxScanned how many of one group
+	// are looked through for one page of runs.
+	pageSize   = 200
+	maxScanned = 20_000
+)
+
+// Summary is a run in a list. Its usage is as of its latest change of status.
+type Summary struct {
+	stamp
+	ID        string        `json:"id"`
+	Workflow  string        `json:"workflow"`
+	Source    string        `json:"source"`
+	User      engine.User   `json:"user"`
+	Status    engine.Status `json:"status"`
+	StartedAt time.Time     `json:"started_at"`
+	EndedAt   time.Time     `json:"ended_at,omitzero"`
+	// Usage has the steps that called a model, by the names of their boxes.
+	Usage map[string]engine.Usage `json:"usage,omitempty"`
+}
+
+// Summarise returns a run's summary.
+func Summarise(run *engine.Run) Summary {
+	s := Summary{
+		stamp: current, ID: run.ID, Workflow: run.Workflow, Source: cmp.Or(run.Request.Source, run.Request.User.Platform),
+		User: run.Request.User, Status: run.Status, StartedAt: run.StartedAt, EndedAt: run.EndedAt,
+	}
+	for name, step := range run.Steps {
+		if step.Usage != (engine.Usage{}) {
+			box := name
+			usage := s.Usage[box]
+			usage.Add(step.Usage)
+			set(&s.Usage, box, usage)
+		}
+	}
+	return s
+}
+
+// position orders runs by their starts.
+func position(run string) string { return serialOf(run) + "/" + run }
+
+// summarise brings a run's summary up to date with the next commit.
+func (c *conversation) summarise(t *turn) {
+	if t.Summarised == t.Run.Status {
+		return
+	}
+	t.Summarised, t.changed = t.Run.Status, true
+	record := store.Record{Key: store.Key{Group: c.id.Group, Index: summariesIndex, Name: position(t.Run.ID)}, TTL: conversationLifetime}
+	if record.Value = encode(Summarise(t.Run)); t.Run.Status.Ended() {
+		record.TTL = runLifetime
+	}
+	c.putRecord(record)
+}
+
+// group is an entry in the index of the groups that have runs. None has started after Until.
+type group struct {
+	stamp
+	Name  string    `json:"name"`
+	Until time.Time `json:"until"`
+}
+
+// groups remembers which entries this replica has written lately.
+type groups struct {
+	mu    sync.Mutex
+	until map[string]time.Time
+}
+
+// enlist makes sure that a group's entry allows for a run that starts now.
+func (b *Bot) enlist(ctx context.Context, name string) error {
+	const maxRemembered = 10_000
+	now := b.now()
+	b.groups.mu.Lock()
+	until := b.groups.until[name]
+	b.groups.mu.Unlock()
+	if now.Before(until) {
+		return nil
+	}
+	entry := group{stamp: current, Name: name, Until: now.Add(groupTerm + time.Minute)}
+	key := store.Key{Group: groupsGroup, Index: groupsIndex, Name: name}
+	if err := b.store.Put(ctx, store.Record{Key: key, Value: encode(entry), TTL: conversationLifetime + runLifetime}); err != nil {
+		return err
+	}
+	b.groups.mu.Lock()
+	defer b.groups.mu.Unlock()
+	if len(b.groups.until) >= maxRemembered {
+		clear(b.groups.until)
+	}
+	set(&b.groups.until, name, now.Add(groupTerm))
+	return nil
+}
+
+// RunQuery selects a page of runs.
+type RunQuery struct {
+	// Matches may be nil, which takes every run.
+	Matches func(Summary) bool
+	// Before is the id of the last run on the previous page, if there was one.
+	Before string
+	// Limit must be positive. A shorter page is the last.
+	Limit int
+}
+
+// Runs lists runs, newest first.
+func (b *Bot) Runs(ctx context.Context, query RunQuery) ([]Summary, error) {
+	all, err := b.allGroups(ctx)
+	var page []Summary
+	for _, g := range all {
+		if err != nil || len(page) == query.Limit && g.Until.Before(page[len(page)-1].StartedAt) {
+			break
+		}
+		var more []Summary
+		more, err = b.runsIn(ctx, g.Name, query)
+		page = append(page, more...)
+		slices.SortFunc(page, func(a, b Summary) int { return cmp.Compare(position(b.ID), position(a.ID)) })
+		page = page[:min(len(page), query.Limit)]
+	}
+	return page, err
+}
+
+// allGroups returns the groups that have runs, the latest first.
+func (b *Bot) allGroups(ctx context.Context) (all []*group, _ error) {
+	for query := (store.Query{Group: groupsGroup, Index: groupsIndex, Limit: pageSize}); ; query.After = all[len(all)-1].Name {
+		page, err := list[group](ctx, b.store, query)
+		if all = append(all, page...); len(page) < pageSize {
+			slices.SortFunc(all, func(a, b *group) int { return b.Until.Compare(a.Until) })
+			return all, err
+		}
+	}
+}
+
+func (b *Bot) runsIn(ctx context.Context, group string, query RunQuery) (found []Summary, _ error) {
+	next := store.Query{Group: group, Index: summariesIndex, Descending: true, Limit: pageSize}
+	if query.Before != "" {
+		next.After = position(query.Before)
+	}
+	for scanned := 0; len(found) < query.Limit && scanned < max(maxScanned, query.Limit); scanned += pageSize {
+		page, err := list[Summary](ctx, b.store, next)
+		for _, summary := range page {
+			if next.After = position(summary.ID); query.Matches == nil || query.Matches(*summary) {
+				found = append(found, *summary)
+			}
+		}
+		if len(page) < pageSize {
+			return found, err
+		}
+	}
+	return found, nil
+}
+
+// ReadRun returns a run as it stands, or store.ErrNotFound.
+func (b *Bot) ReadRun(ctx context.Context, run string) (*engine.Run, error) {
+	id, ok := parseRunID(run)
+	if !ok {
+		return nil, store.ErrNotFound
+	}
+	state, err := b.store.PeekAll(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	c, err := loadConversation(store.Snapshot{Conversation: id, State: state})
+	if err != nil {
+		return nil, err
+	}
+	if t := c.turn(run); t != nil {
+		return t.Run, nil
+	}
+	return b.archived(ctx, id, run)
+}
+
+// statusOf returns a run's status, or store.ErrNotFound.
+func (b *Bot) statusOf(ctx context.Context, id string) (engine.Status, error) {
+	t, err := b.peek(ctx, id)
+	if errors.Is(err, store.ErrNotFound) {
+		t = &turn{}
+		t.Run, err = b.ReadRun(ctx, id)
+	}
+	if err != nil {
+		return "", err
+	}
+	return t.Run.Status, nil
+}
+
+// peek reads the head of a run that has not ended, or gives store.ErrNotFound.
+func (b *Bot) peek(ctx context.Context, run string) (*turn, error) {
+	id, _ := parseRunID(run)
+	data, err := b.store.Peek(ctx, id, turnField+serialOf(run))
+	if err != nil {
+		return nil, err
+	}
+	return decode[turn](data)
+}

@@ -1,0 +1,154 @@
+package bot
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+// turn is a run that has not ended, with the messages that show it. The parts of the run
+// that can be large have fields of their own, so that a commit costs what has changed.
+type turn struct {
+	stamp
+	Run *engine.Run `json:"run"`
+	// Via is the channel that a private run was started in.
+	Via string `json:"via,omitempty"`
+	// Pauses are the run's questions and approvals, by their waits' ids.
+	Pauses    map[int]*pause     `json:"pauses,omitempty"`
+	Streams   map[string]*stream `json:"streams,omitempty"`
+	Progress  *progress          `json:"progress,omitempty"`
+	Checklist *checklist         `json:"checklist,omitempty"`
+	// Superseded is set once the conversation has started over, so that this run no
+	// longer decides its holder.
+	Superseded bool `json:"superseded,omitempty"`
+	// Started are the open waits whose tasks may have changed the outside world.
+	Started []int `json:"started,omitempty"`
+	// Feeds are those whose entries the run has been given as new.
+	Feeds []string `json:"feeds,omitempty"`
+	// Listed is the run's entry among its person's open runs, once it has one, and
+	// Summarised the status that the list of all runs shows.
+	Listed     *openRun      `json:"listed,omitempty"`
+	Summarised engine.Status `json:"summarised,omitempty"`
+
+	// changed is set until the next commit.
+	changed bool
+	// unsaved are the steps that have changed since the last one.
+	unsaved map[string]bool
+	// stored is what the store has of the run. It is nil until the first commit.
+	stored            *storedParts
+	progressNotBefore time.Time
+}
+
+type storedParts struct {
+	tasks   []int
+	sources int
+}
+
+// input is the large part of a run's request.
+type input struct {
+	Body    *engine.Object   `json:"body,omitempty"`
+	History []engine.Message `json:"history,omitempty"`
+}
+
+func (t *turn) field(kind, name string) string { return kind + serialOf(t.Run.ID) + "/" + name }
+
+func (t *turn) sourceField(position int) string {
+	return t.field(sourceField, fmt.Sprintf("%06d", position))
+}
+
+// saveTurn writes what has changed of a turn.
+func (c *conversation) saveTurn(t *turn) {
+	run := t.Run
+	if t.stored == nil {
+		t.stored = &storedParts{}
+		if run.Request.Body.Len()+len(run.Request.History) > 0 {
+			c.write(t.field(inputField, ""), encode(input{run.Request.Body, run.Request.History}))
+		}
+	}
+	for step := range t.unsaved {
+		if record := run.Steps[step]; record != nil {
+			c.write(t.field(stepField, step), encode(record))
+		} else {
+			c.write(t.field(stepField, step), nil)
+		}
+	}
+	for ; t.stored.sources < len(run.Sources); t.stored.sources++ {
+		c.write(t.sourceField(t.stored.sources), encode(run.Sources[t.stored.sources]))
+	}
+	c.saveTasks(t)
+	c.write(turnField+serialOf(run.ID), encode(t.head()))
+	t.changed, t.unsaved = false, nil
+}
+
+func (c *conversation) saveTasks(t *turn) {
+	t.stored.tasks = slices.DeleteFunc(t.stored.tasks, func(wait int) bool {
+		over := t.Run.Wait(wait) == nil
+		if over {
+			c.write(t.field(taskField, strconv.Itoa(wait)), nil)
+		}
+		return over
+	})
+	for _, wait := range t.Run.Waits {
+		if wait.Task != nil && !slices.Contains(t.stored.tasks, wait.ID) {
+			t.stored.tasks = append(t.stored.tasks, wait.ID)
+			c.write(t.field(taskField, strconv.Itoa(wait.ID)), encode(wait.Task))
+		}
+	}
+}
+
+// head is the turn without the parts that have fields of their own.
+func (t *turn) head() *turn {
+	small, run := *t, *t.Run
+	small.Run, run.Steps, run.Sources, run.Waits = &run, nil, nil, nil
+	run.Request.Body, run.Request.History = nil, nil
+	for _, wait := range t.Run.Waits {
+		bare := *wait
+		bare.Task = nil
+		run.Waits = append(run.Waits, &bare)
+	}
+	return &small
+}
+
+// dropTurn takes a turn whose run has ended out of the conversation.
+func (c *conversation) dropTurn(t *turn) {
+	c.turns = slices.DeleteFunc(c.turns, func(other *turn) bool { return other == t })
+	if t.stored == nil {
+		return
+	}
+	c.write(turnField+serialOf(t.Run.ID), nil)
+	c.write(t.field(inputField, ""), nil)
+	for step := range t.Run.Steps {
+		c.write(t.field(stepField, step), nil)
+	}
+	for step := range t.unsaved {
+		c.write(t.field(stepField, step), nil)
+	}
+	for position := range t.stored.sources {
+		c.write(t.sourceField(position), nil)
+	}
+	c.saveTasks(t)
+}
+
+// loadPart reads one of a turn's fields. Sources must come in their order.
+func (t *turn) loadPart(kind, name string, data []byte) error {
+	switch run := t.Run; kind {
+	case stepField:
+		return unmarshalInto(run.Steps, name, data)
+	case taskField:
+		wait, _ := strconv.Atoi(name)
+		t.stored.tasks = append(t.stored.tasks, wait)
+		return json.Unmarshal(data, &run.Wait(wait).Task)
+	case sourceField:
+		run.Sources, t.stored.sources = append(run.Sources, engine.Source{}), t.stored.sources+1
+		return json.Unmarshal(data, &run.Sources[len(run.Sources)-1])
+	default:
+		var in input
+		err := json.Unmarshal(data, &in)
+		run.Request.Body, run.Request.History = in.Body, in.History
+		return err
+	}
+}

@@ -1,0 +1,112 @@
+package bot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/store"
+)
+
+const (
+	defaultUploadLimit = 10 << 20
+	// maxFiles is the most files in one answer.
+	maxFiles     = 10
+	downloadTime = time.Minute
+)
+
+func uploadKey(run, upload string) store.Key {
+	id, _ := parseRunID(run)
+	return store.Key{Group: id.Group, Name: "upload/" + run + "/" + upload}
+}
+
+// answerWithFiles stores a message's files and gives them to a question. It keeps all of
+// them or none.
+func (w *worker) answerWithFiles(t *turn, answer engine.Answer, m *message) {
+	stored, problem := w.storeFiles(t.Run.ID, m)
+	if w.ctx.Err() != nil {
+		return
+	}
+	if answer.Problem = problem; problem == "" {
+		answer.Files = stored
+	}
+	w.advance(t, answer)
+	w.deleteUploads(t.Run.ID, slices.DeleteFunc(slices.Clone(stored), func(upload engine.Upload) bool {
+		return slices.ContainsFunc(t.Run.Uploads, func(kept engine.Upload) bool { return kept.ID == upload.ID })
+	}))
+}
+
+// storeFiles stops at the first file that cannot be had, and says why.
+func (w *worker) storeFiles(run string, m *message) (stored []engine.Upload, problem string) {
+	limit := cmp.Or(w.bot.config.UploadLimit, defaultUploadLimit)
+	courier, carries := w.platform().(chat.Courier)
+	if len(m.Files) > maxFiles {
+		return nil, compose.TooManyFiles(maxFiles)
+	}
+	ctx, cancel := context.WithTimeout(w.ctx, downloadTime)
+	defer cancel()
+	for position, file := range m.Files {
+		content, err := []byte(nil), chat.ErrRefused
+		if file.Size > limit {
+			err = chat.ErrTooLong
+		} else if carries {
+			content, err = courier.Download(ctx, file, limit)
+		}
+		if errors.Is(err, chat.ErrTooLong) {
+			return stored, compose.FileTooLarge(file.Name, limit)
+		} else if err != nil {
+			w.bot.log.Warn("downloading a file", "run", run, "error", err)
+			return stored, compose.CannotFetch(file.Name)
+		}
+		upload := engine.Upload{
+			ID: digest(10, m.ID, strconv.Itoa(position)), Name: file.Name, Size: len(content),
+			Type: cmp.Or(file.Type, "application/octet-stream"),
+		}
+		// The lifetime is for a run whose conversation expires under it.
+		if err := w.bot.store.Put(w.ctx, store.Record{Key: uploadKey(run, upload.ID), Value: content, TTL: conversationLifetime}); err != nil {
+			w.giveUp(err)
+			break
+		}
+		stored = append(stored, upload)
+	}
+	return stored, ""
+}
+
+func (c *conversation) deleteUploads(run string, uploads []engine.Upload) {
+	for _, upload := range uploads {
+		c.putRecord(store.Record{Key: uploadKey(run, upload.ID)})
+	}
+}
+
+// content implements work.Job.Content for one run.
+func (b *Bot) content(ctx context.Context, run string, upload engine.Upload) ([]byte, error) {
+	content, err := b.store.Get(ctx, uploadKey(run, upload.ID))
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", refusal("the file %.100q could not be read from the store", upload.Name), err)
+	}
+	return content, nil
+}
+
+// upload delivers a parcel's file.
+func (d delivery) upload(ctx context.Context, platform outlet) error {
+	p := d.parcel
+	courier, carries := platform.(chat.Courier)
+	content, err := d.bot.content(ctx, p.Run, *p.File)
+	if !carries || errors.Is(err, store.ErrNotFound) {
+		return fmt.Errorf("%w: the file cannot be sent there", chat.ErrRefused)
+	} else if err != nil {
+		return err
+	}
+	there, err := d.prepare(ctx, platform)
+	if there.ID != "" || err != nil {
+		return err
+	}
+	return courier.Upload(ctx, there.Place, d.key, chat.File{Name: p.File.Name, Type: p.File.Type, Size: len(content)}, content)
+}
