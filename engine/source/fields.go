@@ -9,6 +9,9 @@ import (
 	"github.com/bobbin/bobbin/engine/internal/hint"
 )
 
+// maxNamed is how many of a lenient map's keys are named when something else stands there.
+const maxNamed = 4
+
 // Fields is a map whose keys are fixed by a format.
 type Fields struct {
 	of      Node
@@ -37,6 +40,24 @@ func (n Node) FieldsWithout(unsupported []string, known ...string) Fields {
 			entry.Key().Unsupported(entry.label)
 		default:
 			fields.reportUnknown(entry, known)
+		}
+	}
+	return fields
+}
+
+// LenientFields reads a map, and only warns of each key that is not known.
+func (n Node) LenientFields(known ...string) Fields {
+	if n.Present() && !n.IsMap() {
+		return n.Fields(known[:min(len(known), maxNamed)]...)
+	}
+	fields := n.OpenFields()
+	for _, entry := range fields.entries {
+		if name := entry.Name(); !slices.Contains(known, name) && !IsExtension(name) && n.file.warnings <= maxWarnings {
+			advice := ""
+			if meant, near := hint.Nearest(name, known); near {
+				advice = "; did you mean " + hint.Quote(meant) + "?"
+			}
+			entry.Key().Warnf("unknown key %s in %s is ignored%s", entry.label, n.label, advice)
 		}
 	}
 	return fields

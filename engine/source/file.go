@@ -24,6 +24,9 @@ const (
 	maxReports = 10 * maxErrors
 )
 
+// maxWarnings is how many warnings are kept. More do not halt the reading.
+const maxWarnings = 200
+
 // File is a parsed file and the problems found in it so far.
 type File struct {
 	name     string
@@ -34,6 +37,7 @@ type File struct {
 	reported map[Problem]bool
 	// errors counts the distinct errors, and reports counts their repeats too.
 	errors, reports int
+	warnings        int
 	halted          bool
 }
 
@@ -46,12 +50,11 @@ func Parse(name string, data []byte) *File {
 		f.problems = tooLarge
 		return f
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
+	var err error
+	if f.text, err = Decode(data); err != nil {
 		f.problems = Problems{Unreadable(name, "the file is not text; save it as UTF-8")}
 		return f
 	}
-	f.text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
 	// Text must parse again, and UTF-16 can grow on its way to UTF-8.
 	if len(f.text) > MaxSize {
 		f.problems = tooLarge
@@ -65,6 +68,13 @@ func Parse(name string, data []byte) *File {
 		f.root = root
 	}
 	return f
+}
+
+// Decode returns a file's text with plain line ends and no byte order mark. It is UTF-8
+// if the file was, or if it was UTF-16 with such a mark.
+func Decode(data []byte) (string, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)), err
 }
 
 // Text is the file's content as UTF-8, with plain line ends and no byte order mark.
@@ -101,6 +111,12 @@ func (f *File) report(severity Severity, line, column int, message string) {
 		return
 	case severity == Error:
 		f.errors++
+	default:
+		if f.warnings++; f.warnings > maxWarnings+1 {
+			return
+		} else if f.warnings > maxWarnings {
+			problem.Message = "too many warnings; the rest are left out"
+		}
 	}
 	f.reported[problem] = true
 	problem.Source, problem.caret = excerpt(f.line(problem.Line), problem.Column)

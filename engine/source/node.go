@@ -117,6 +117,12 @@ func (n Node) ErrorWithin(offset int, message string) {
 	n.file.report(Error, line, column, message)
 }
 
+// WarnWithin records a warning at a byte offset into the node's text.
+func (n Node) WarnWithin(offset int, message string) {
+	line, column := n.locate(offset)
+	n.file.report(Warning, line, column, message)
+}
+
 func (n Node) position() *yaml.Node {
 	if !n.Present() && n.key != nil {
 		return n.key

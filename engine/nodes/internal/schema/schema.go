@@ -13,8 +13,8 @@ import (
 
 // Schema is the shape that a node's output must have. A nil one accepts anything.
 type Schema struct {
-	// kind is empty if any type will do.
-	kind       string
+	// types is empty if any will do.
+	types      []string
 	required   []string
 	properties []property
 	items      *Schema
@@ -33,9 +33,8 @@ func (s *Schema) Check(output string) error {
 		return nil
 	}
 	parsed, err := value.FromJSON(output)
-	_, quoted := parsed.(string)
 	switch {
-	case s.kind == "string" && !quoted:
+	case (err != nil || !s.admits(parsed)) && s.admits(""):
 		parsed = strings.TrimSpace(output)
 	case err != nil:
 		return errors.New("the output does not fit output_schema: it is not JSON")
@@ -51,8 +50,8 @@ func (s *Schema) check(v any) (path, problem string) {
 	if s == nil {
 		return "", ""
 	}
-	if !hasType(v, s.kind) {
-		return "", fmt.Sprintf("must be of type %s, not %s", s.kind, value.Describe(v))
+	if !s.admits(v) {
+		return "", fmt.Sprintf("must be of type %s, not %s", hint.Or(s.types), value.Describe(v))
 	}
 	switch v := v.(type) {
 	case string:
@@ -87,6 +86,10 @@ func (s *Schema) checkObject(object *value.Object) (path, problem string) {
 	return "", ""
 }
 
+func (s *Schema) admits(v any) bool {
+	return len(s.types) == 0 || slices.ContainsFunc(s.types, func(kind string) bool { return hasType(v, kind) })
+}
+
 func hasType(v any, kind string) bool {
 	var ok bool
 	switch kind {
@@ -104,8 +107,6 @@ func hasType(v any, kind string) bool {
 		_, ok = value.Whole(v)
 	case "null":
 		ok = v == nil
-	default:
-		ok = true
 	}
 	return ok
 }

@@ -71,7 +71,7 @@ type Case struct {
 
 // Hook is a fixed response to the calls of some tools.
 type Hook struct {
-	// Matcher matches the whole of a tool's name. A nil one stands for every tool.
+	// Matcher is tested on a tool's name. A nil one stands for every tool.
 	Matcher *regexp.Regexp
 	// Deny refuses the call before it is made, or marks its result as an error after.
 	// Stop ends the turn. Reason may say why, for either.

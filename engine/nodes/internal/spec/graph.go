@@ -2,11 +2,6 @@
 // been applied to the result, and nothing in it changes afterwards.
 package spec
 
-import (
-	"github.com/bobbin/bobbin/engine"
-	"github.com/bobbin/bobbin/engine/source"
-)
-
 // Graph is a workflow's nodes and the settings of a whole run.
 type Graph struct {
 	// Nodes are in the order of the file. Sorted holds the same nodes, each after all
@@ -73,11 +68,3 @@ const (
 	Shared    Locking = "shared"
 	Unlocked  Locking = "none"
 )
-
-// Load reads a workflow and reports every problem to root's file. The results may be used
-// only if the file has no errors, and the workflow lacks its Flow. With a nil home, any
-// role is accepted.
-func Load(name string, root source.Node, home *engine.Home, files engine.Files) (*Graph, *engine.Workflow) {
-	root.Unsupported("the nodes format")
-	return &Graph{}, &engine.Workflow{Name: name, Format: engine.Nodes}
-}

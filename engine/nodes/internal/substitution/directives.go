@@ -18,3 +18,6 @@ var directives = map[string]string{
 
 // Directives lists the names of the directives in order.
 func Directives() []string { return slices.Sorted(maps.Keys(directives)) }
+
+// IsDirective reports whether there is a directive of that name.
+func IsDirective(name string) bool { return directives[name] != "" }

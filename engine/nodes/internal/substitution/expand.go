@@ -34,7 +34,9 @@ func (t Text) Expand(values Values) (text string, warnings []string, err error) 
 	done := 0
 	for _, r := range t.references {
 		result.WriteString(t.source[done:r.Start])
-		result.WriteString(values.lookUp(r, &outputs))
+		if r.Kind != Output || !t.hidden[r.Name] {
+			result.WriteString(values.lookUp(r, &outputs))
+		}
 		if done = r.End; result.Len() > maxExpanded {
 			return "", nil, errTooLong
 		}
@@ -48,7 +50,7 @@ func (v *Values) lookUp(r Reference, outputs *Outputs) string {
 	case Output:
 		return outputs.Read(r.Name, r.Field)
 	case Input:
-		return v.Inputs[r.Name]
+		return v.input(r.Name)
 	case Directive:
 		return directives[r.Name]
 	case Arguments:
@@ -72,6 +74,17 @@ func (v *Values) lookUp(r Reference, outputs *Outputs) string {
 		return v.RejectionReason
 	case Escape:
 		return "$"
+	}
+	return ""
+}
+
+// input reads $inputs.env-backup as the input env and "-backup", unless the run has an
+// input of the longer name.
+func (v *Values) input(name string) string {
+	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '-') {
+		if given, ok := v.Inputs[name[:end]]; ok {
+			return given + name[end:]
+		}
 	}
 	return ""
 }

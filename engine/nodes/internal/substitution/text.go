@@ -12,6 +12,8 @@ import (
 type Text struct {
 	source     string
 	references []Reference
+	// hidden holds the nodes whose outputs read as empty.
+	hidden map[string]bool
 }
 
 // Reference is one marker in a Text.
@@ -47,7 +49,7 @@ const (
 
 // marker has the groups input, directive, node and field.
 var marker = regexp.MustCompile(`\\\$|\$(?:` +
-	`inputs\.(\w+(?:-\w+)*)|DIRECTIVES\.(\w+(?:-\w+)*)|([A-Za-z_][\w-]*)\.output(?:\.([A-Za-z_]\w*))?|` +
+	`inputs\.(\w+(?:-\w+)*)|DIRECTIVES\.(\w+(?:-\w+)*)|(\w[\w-]*)\.output(?:\.([A-Za-z_]\w*))?|` +
 	`ARGUMENTS|ARTIFACTS_DIR|converge\.round|memory\.recall\.(?:items|trace)|LOOP_PREV_OUTPUT|LOOP_USER_INPUT|REJECTION_REASON)\b`)
 
 // Parse finds the markers in text. Any other $ is plain text.
@@ -77,6 +79,12 @@ func (t Text) String() string { return t.source }
 
 // References lists the markers in order. The caller must not change the result.
 func (t Text) References() []Reference { return t.references }
+
+// Hiding returns the text with the outputs of some nodes always read as empty.
+func (t Text) Hiding(ids map[string]bool) Text {
+	t.hidden = ids
+	return t
+}
 
 // Uses reports whether the text has a marker of some kind.
 func (t Text) Uses(kind Kind) bool {

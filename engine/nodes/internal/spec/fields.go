@@ -1,0 +1,64 @@
+package spec
+
+import (
+	"time"
+
+	"github.com/bobbin/bobbin/engine/internal/value"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+const (
+	day = 24 * time.Hour
+	// maxMilliseconds is 24 days, which an int holds on any machine.
+	maxMilliseconds = int(24 * day / time.Millisecond)
+
+	unhonoured = "Bobbin has no such feature"
+)
+
+// ignore warns of each of the fields that is there, for one reason.
+func ignore(fields source.Fields, reason string, names ...string) {
+	for _, name := range names {
+		if field := fields.Get(name); field.Written() {
+			field.Key().Warnf("%q is ignored: %s", name, reason)
+		}
+	}
+}
+
+// requiredText returns a field that must be text, and not blank.
+func requiredText(fields source.Fields, name string) source.Node {
+	field := fields.Require(name)
+	field.Word()
+	return field
+}
+
+// words returns a list of words. It is nil only if the node is absent.
+func words(node source.Node) []string {
+	if !node.Present() {
+		return nil
+	}
+	list := []string{}
+	for _, item := range node.Words() {
+		list = append(list, item.Word())
+	}
+	return list
+}
+
+// choice is source.Node.OneOf for constants.
+func choice[T ~string](node source.Node, what string, choices ...T) T {
+	names := make([]string, len(choices))
+	for i, each := range choices {
+		names[i] = string(each)
+	}
+	return T(node.OneOf(what, names...))
+}
+
+func milliseconds(node source.Node, fallback time.Duration) time.Duration {
+	return time.Duration(node.Int(1, maxMilliseconds, int(fallback/time.Millisecond))) * time.Millisecond
+}
+
+func textOrJSON(node source.Node) string {
+	if node.IsScalar() {
+		return node.Text()
+	}
+	return value.Text(node.Value())
+}

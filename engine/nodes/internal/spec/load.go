@@ -1,0 +1,201 @@
+package spec
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/common"
+	"github.com/bobbin/bobbin/engine/internal/hint"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+const (
+	maxNodes      = 5000
+	maxRounds     = 10
+	defaultBranch = "keelson/{workflow}/{run_id_short}"
+)
+
+var (
+	workflowKeys = []string{
+		"name", "description", "nodes", "provider", "model", "effort", "modelReasoningEffort", "webSearchMode", "interactive", "tags",
+		"inputs", "worktree", "requiresProject", "mutates_checkout", "locking", "converge", "access", "follow_ups", "triggers", "private",
+	}
+	unhonouredWorkflowKeys = []string{"sandbox", "betas", "fallbackModel", "additionalDirectories", "thinking"}
+
+	kebabCase = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
+)
+
+// loader gathers one file's graph. One mistake should give one error, so it keeps track
+// of what it could not read, and says nothing that depends on that.
+type loader struct {
+	// home is nil when names from the settings are not to be checked.
+	home     *engine.Home
+	files    engine.Files
+	graph    *Graph
+	workflow *engine.Workflow
+	// model is what a node has unless it names its own.
+	model       engine.ModelChoice
+	interactive bool
+	// drafts go with graph.Nodes, and current is the one that is being loaded.
+	drafts   []*draft
+	current  *draft
+	ids      []string
+	commands map[string]*passage
+}
+
+// draft is a node while it is being checked.
+type draft struct {
+	*Node
+	fields source.Fields
+	// vague is set when its ancestors are not all known.
+	vague bool
+}
+
+// Load reads a workflow and reports every problem to root's file. The results may be used
+// only if the file has no errors, and the workflow lacks its Flow. With a nil home, any
+// role is accepted.
+func Load(name string, root source.Node, home *engine.Home, files engine.Files) (*Graph, *engine.Workflow) {
+	l := &loader{
+		home: home, files: files, commands: map[string]*passage{},
+		graph: &Graph{byID: map[string]*Node{}}, workflow: &engine.Workflow{Name: name, Format: engine.Nodes},
+	}
+	fields := root.Called("the workflow").LenientFields(slices.Concat(workflowKeys, unhonouredWorkflowKeys)...)
+	ignore(fields, unhonoured, unhonouredWorkflowKeys...)
+	checkName(fields.Require("name"), name)
+	l.workflow.Description = requiredText(fields, "description").Text()
+	l.loadChatFields(fields)
+	l.loadRunFields(fields)
+
+	l.declareNodes(fields.Require("nodes"))
+	l.link()
+	for _, d := range l.drafts {
+		l.current = d
+		l.loadNode(d)
+	}
+	l.loadConverge(fields.Get("converge"))
+	l.workflow.Outline = l.graph.outline()
+	return l.graph, l.workflow
+}
+
+func checkName(node source.Node, fileName string) {
+	switch name := node.Word(); {
+	case name == "":
+	case name == "runs":
+		node.Errorf(`"runs" is reserved; choose another name for this workflow`)
+	case !kebabCase.MatchString(name):
+		node.Errorf("invalid workflow name %s; use lowercase letters and digits, joined by hyphens, as in pr-review", hint.Quote(name))
+	case !strings.EqualFold(name, fileName):
+		node.Errorf("the name %s differs from the file's, %s; change one of the two", hint.Quote(name), hint.Quote(fileName))
+	}
+}
+
+// loadChatFields reads who may start the workflow, and what else does.
+func (l *loader) loadChatFields(fields source.Fields) {
+	w := l.workflow
+	if w.Access = common.Access(fields.Get("access"), l.home); w.Access.Empty() {
+		w.Access.Roles = []string{engine.Editor, engine.Admin}
+	}
+	w.FollowUps = fields.Get("follow_ups").OneOf("follow_ups mode", "all", "mention") == "all"
+	w.Private = fields.Get("private").Bool(false)
+	w.Triggers = common.Triggers(fields.Get("triggers"))
+	words(fields.Get("tags"))
+}
+
+// loadRunFields reads what holds for every node of a run.
+func (l *loader) loadRunFields(fields source.Fields) {
+	reasoning := fields.Get("modelReasoningEffort").OneOf("reasoning effort", "minimal", "low", "medium", "high", "xhigh")
+	l.model = engine.ModelChoice{
+		Provider: fields.Get("provider").Word(),
+		Model:    fields.Get("model").Word(),
+		Effort:   cmp.Or(effort(fields.Get("effort")), reasoning),
+	}
+	if mode := fields.Get("webSearchMode").OneOf("web search mode", "disabled", "cached", "live"); mode != "" && mode != "disabled" {
+		ignore(fields, unhonoured, "webSearchMode")
+	}
+	l.interactive = fields.Get("interactive").Bool(false)
+
+	g := l.graph
+	g.Inputs = loadInputs(fields.Get("inputs"))
+	g.RequiresProject = fields.Get("requiresProject").Bool(false)
+	worktree := fields.Get("worktree").LenientFields("enabled", "branch", "base")
+	ignore(worktree, unhonoured, "base")
+	g.Worktree = Worktree{Enabled: worktree.Get("enabled").Bool(false), Branch: cmp.Or(worktree.Get("branch").Word(), defaultBranch)}
+	g.Locking = Exclusive
+	if !fields.Get("mutates_checkout").Bool(true) {
+		g.Locking = Unlocked
+	}
+	g.Locking = cmp.Or(choice(fields.Get("locking"), "locking mode", Exclusive, Shared), g.Locking)
+}
+
+// loadInputs reads a map from each input's name to its settings, or to its default alone.
+func loadInputs(node source.Node) []Input {
+	if node.Present() && !node.IsMap() {
+		node.Key().Warnf(`"inputs" is ignored unless it is a map from each input's name to its settings`)
+		return nil
+	}
+	var inputs []Input
+	for _, entry := range node.Entries() {
+		if entry.IsScalar() {
+			inputs = append(inputs, Input{Name: entry.Name(), Default: entry.Text()})
+			continue
+		}
+		fields := entry.LenientFields("description", "default", "required", "type")
+		fallback := fields.Get("default")
+		inputs = append(inputs, Input{
+			Name: entry.Name(), Description: fields.Get("description").Text(), Default: textOrJSON(fallback),
+			Required: fields.Get("required").Bool(false) && !fallback.Present(),
+		})
+	}
+	return inputs
+}
+
+func (l *loader) loadConverge(node source.Node) {
+	if !node.Present() {
+		return
+	}
+	fields := node.LenientFields("gate", "max_rounds", "on_exhaust")
+	gate, onExhaust := fields.Require("gate"), fields.Get("on_exhaust")
+	c := &Converge{
+		Gate:         l.find(gate),
+		MaxRounds:    fields.Require("max_rounds").Int(1, maxRounds, 1),
+		AskOnExhaust: onExhaust.OneOf("on_exhaust value", "fail", "approval") == "approval",
+	}
+	if c.AskOnExhaust {
+		l.needsPerson(onExhaust, "on_exhaust: approval", "use fail")
+	}
+	switch {
+	case c.Gate == nil:
+		return
+	case c.Gate.Kind == LoopKind:
+		gate.Errorf("the gate %q cannot be a loop, which repeats by itself", c.Gate.ID)
+	case c.Gate.Retry != nil:
+		l.drafts[c.Gate.Index].fields.Get("retry").Key().Errorf(`the gate of "converge" cannot have "retry": when it fails, the next round is the retry`)
+	}
+	for _, n := range l.graph.Nodes {
+		if n.Converges = n == c.Gate || c.Gate.Follows(n); n.Converges {
+			c.Nodes = append(c.Nodes, n)
+		}
+	}
+	l.graph.Converge = c
+}
+
+// needsPerson refuses what waits for the person in the chat, if a trigger may start the run.
+func (l *loader) needsPerson(at source.Node, what, advice string) {
+	if len(l.workflow.Triggers) > 0 {
+		at.Errorf("%s waits for the person in the chat, and a run that a trigger starts has none; %s", what, advice)
+	}
+}
+
+func (g *Graph) outline() engine.Outline {
+	outline := engine.Outline{Arrows: []engine.Arrow{}}
+	for _, n := range g.Nodes {
+		outline.Boxes = append(outline.Boxes, engine.Box{Name: n.ID, Kind: string(n.Kind)})
+		for _, dependency := range n.DependsOn {
+			outline.Arrows = append(outline.Arrows, engine.Arrow{From: dependency.ID, To: n.ID, Kind: "depends"})
+		}
+	}
+	return outline
+}

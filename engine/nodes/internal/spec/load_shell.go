@@ -1,0 +1,96 @@
+package spec
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/bobbin/bobbin/engine/nodes/internal/substitution"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+const (
+	defaultTimeout = 5 * time.Minute
+
+	cappedVariable = `(KEELSON_NODE_\w+_OUTPUT)\b`
+)
+
+var (
+	scriptName = regexp.MustCompile(`^\w[\w.-]*$`)
+	// parsesCapped has the ways to hand a variable straight to a JSON parser.
+	parsesCapped = []*regexp.Regexp{
+		regexp.MustCompile(cappedVariable + `[^\n;|&]*\n?\s*\|[\s\\]*jq\b`),
+		regexp.MustCompile(`\bjq\b[^\n]*?(?:<<<|--argjson\s+\w+)\s*"?\$\{?` + cappedVariable),
+		regexp.MustCompile(`(?:JSON\.parse|json\.loads)\(\s*[^)\n]*?` + cappedVariable),
+	}
+)
+
+func (l *loader) loadBash(body source.Node, timeout time.Duration) *Shell {
+	return &Shell{Runtime: "bash", Source: l.program(body), Timeout: timeout}
+}
+
+func (l *loader) loadScript(body source.Node, fields source.Fields) *Shell {
+	s := &Shell{
+		Runtime: fields.RequireOneOf("runtime", "runtime", "bun", "uv"),
+		Timeout: milliseconds(fields.Get("timeout"), defaultTimeout),
+	}
+	for _, dep := range fields.Get("deps").Words() {
+		if strings.HasPrefix(dep.Word(), "-") {
+			dep.Errorf(`"deps" lists packages, and this is an option`)
+		}
+		s.Deps = append(s.Deps, dep.Word())
+	}
+	if name := body.Word(); scriptName.MatchString(name) {
+		s.Script, l.workflow.ReadsMessage = name, true
+	} else {
+		s.Source = l.program(body)
+	}
+	return s
+}
+
+// program reads source code, which gets its data from the environment.
+func (l *loader) program(node source.Node) substitution.Body {
+	if node.Word() == "" {
+		return ""
+	}
+	code := node.Text()
+	l.workflow.ReadsMessage = l.workflow.ReadsMessage || strings.Contains(code, "_ARGUMENTS")
+	if strings.Contains(code, "jq") || strings.Contains(code, "JSON.parse") || strings.Contains(code, "json.loads") {
+		warnOfCapped(node, code)
+	}
+	seen := map[string]bool{}
+	for _, r := range substitution.Parse(code).References() {
+		// A name that is no node's is the program's own.
+		other := l.graph.byID[r.Name]
+		if r.Kind != substitution.Output || other == nil || seen[r.Name] || len(seen) == maxReported || inComment(code, r.Start) {
+			continue
+		}
+		seen[r.Name] = true
+		if l.current.Follows(other) || l.current.vague {
+			node.WarnWithin(r.Start, fmt.Sprintf("$%s.output is not filled in here, since no output ever becomes code; read %s", r.Name, variable(r.Name)))
+		} else {
+			node.ErrorWithin(r.Start, l.outOfReach(r.Name))
+		}
+	}
+	return substitution.Body(code)
+}
+
+func warnOfCapped(node source.Node, code string) {
+	for _, pattern := range parsesCapped {
+		for _, at := range pattern.FindAllStringSubmatchIndex(code, maxReported) {
+			if name := code[at[2]:at[3]]; !inComment(code, at[2]) {
+				node.WarnWithin(at[2], fmt.Sprintf("%s is cut short past 16 KiB, and is then no longer JSON; read the file at %[1]s_FILE", name))
+			}
+		}
+	}
+}
+
+// inComment reports whether an offset is on a line that is nothing but a comment. Only
+// so much of a very long line is looked at.
+func inComment(code string, offset int) bool {
+	const reach = 500
+	before := code[max(offset-reach, 0):offset]
+	line := strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//")
+}
