@@ -46,6 +46,14 @@ var largeFiles = map[string]func(size int) string{
 			"  a: {kind: llm, prompt: Hi, output_fields: [" + fill(n/2, "{name: f§, type: string}, ") + "]}\n" +
 			"  b: {kind: set, values: {v: [" + fill(n/2, `"{{ a.f§ }}", `) + "]}}"
 	},
+	"nested steps": func(n int) string {
+		return "steps:\n" + fill(n, "  s§: {kind: for_each, items: [1], steps: {a: {kind: reply, text: Hi}}}\n")
+	},
+	"answers and results": func(n int) string {
+		return "entry: a\nedges: [{from: a, to: b}, {from: b, to: c}]\nvars: {v: {type: list}}\nsteps:\n" +
+			"  a: {kind: ask, ask: text, question: Why}\n  b: {kind: for_each, items: [1], steps: {d: {kind: reply, text: Hi}}}\n" +
+			"  c: {kind: set, values: {v: [" + fill(n, `"`+fill(19_000, "{{ a.answer > b.results[§] }}")+`", `) + "]}}"
+	},
 	"patterns": func(n int) string {
 		rule := "{left: a, op: regex, right: '" + strings.Repeat(".{1,999}", 60) + "'}, "
 		return "steps: {a: {kind: condition, branches: [{name: b, when: {any: [" + fill(n, rule) + "]}}]}}"

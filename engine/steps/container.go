@@ -75,17 +75,6 @@ func (b *body) step(name string) *step {
 	return nil
 }
 
-// outputsOf maps each step that has succeeded in a round to its output.
-func (b *body) outputsOf(run *engine.Run, r *round) *value.Object {
-	outputs := value.NewObject()
-	for _, s := range b.steps {
-		if output := outputOf(run, r.recordName(s.name)); output != nil {
-			outputs.Set(s.name, output)
-		}
-	}
-	return outputs
-}
-
 // halt fails a container for the failure of one of its rounds, which the place describes.
 func (v visit) halt(place string, failure *engine.Failure) {
 	v.tally().Failure = &engine.Failure{Kind: failure.Kind, Message: fmt.Sprintf("in %s, %s", place, failure.Message)}

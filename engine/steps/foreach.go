@@ -29,6 +29,8 @@ type forEach struct {
 	concurrency int
 	// tolerant goes on with the other items when one fails.
 	tolerant bool
+	// wanted holds the nested steps whose outputs a template may read from the results.
+	wanted map[*step]bool
 }
 
 var _ container = (*forEach)(nil)
@@ -36,7 +38,7 @@ var _ container = (*forEach)(nil)
 func loadForEach(l *loader, fields source.Fields) action {
 	items := fields.Require("items")
 	clean := items.Checkpoint()
-	e := &forEach{items: l.operand(items)}
+	e := &forEach{items: l.operand(items), wanted: map[*step]bool{}}
 	if constant, known := e.items.constant(); known && clean() {
 		if _, err := eachItems(constant); err != nil {
 			items.Errorf(`%v; write a list, or a template such as "{{ find.documents }}"`, err)
@@ -108,12 +110,4 @@ func (e *forEach) proceed(v visit) {
 			return
 		}
 	}
-}
-
-func (e *forEach) output(v visit, tally *engine.Tally) *value.Object {
-	results := make([]any, tally.Total)
-	for index := range results {
-		results[index] = e.outputsOf(v.Run, v.roundNumbered(index))
-	}
-	return value.NewObject().Set("results", results).Set("count", int64(tally.Total)).Set("failed", int64(tally.Failed))
 }

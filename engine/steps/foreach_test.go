@@ -101,6 +101,33 @@ func TestAFailedItemAbandonsTheOthers(t *testing.T) {
 	}
 }
 
+func TestARequestInFlightIsLetFinish(t *testing.T) {
+	text := chain(each(`concurrency: 3, entry: sum, edges: [{from: sum, to: post}, {from: post, to: say}], steps: {sum: {kind: llm, prompt: Go},
+	  post: {kind: http, method: POST, url: "https://example.com", retry: {max: 2}}, say: {kind: reply, text: Sent}}`))
+	for status, want := range map[int]engine.Status{200: engine.Succeeded, 503: engine.Failed} {
+		p := start(t, text, "[1, 2, 3, 4]").completeAt("a[0].sum", "One").failAt("a[1].sum")
+		same(t, p.waiting(), []string{"a[0].post"})
+		p.send(engine.TaskDone{Wait: p.wait().ID, Response: &engine.Response{Status: status, Text: "{}"}})
+		p.wantFailure(`in item 2 of 4, step "sum" failed`)
+		same(t, []engine.Status{p.Run.Steps["a[0].post"].Status, p.Run.Steps["a[2].sum"].Status}, []engine.Status{want, engine.Cancelled})
+		same(t, p.said, nil)
+	}
+}
+
+func TestLargeResultsLeaveOutOnlyWhatNobodyReads(t *testing.T) {
+	run := func(reading string) *play {
+		p := start(t, chain(each(`entry: read, edges: [{from: read, to: sum}],
+		  steps: {read: {kind: llm, prompt: Go}, sum: {kind: llm, prompt: "{{ read.text }}"}}`), `kind: reply, text: "`+reading+`"`), "[1, 2]")
+		document := strings.Repeat("x", 150_000)
+		return p.complete(document).complete("A").complete(document).complete("B")
+	}
+	run("{{ a.results | map(attribute='sum.text') | join }}").wantSuccess("AB")
+	run("{{ a.count }}").wantSuccess("2")
+	for _, reading := range []string{"{{ a.results[0].read.text | length }}", "{{ a.results | tojson }}"} {
+		run(reading).wantFailure(`step "a" failed: its output is larger than the limit of 256 KB`)
+	}
+}
+
 func TestAFailedItemMayBePassedOver(t *testing.T) {
 	p := start(t, chain(each("on_item_error: continue, "+summarise)), "[1, 2]").failAt("a[0].sum").complete("Two")
 	p.wantOutput("a", `{"results": [{}, {"sum": {"text": "Two"}}], "count": 2, "failed": 1}`)

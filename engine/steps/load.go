@@ -103,6 +103,7 @@ func Load(name string, root source.Node, home *engine.Home, files AgentFiles) *e
 	l.checkReferences()
 	l.checkNumericAnswers()
 	l.checkColumns()
+	l.findWantedResults()
 	l.draw(&l.workflow.Outline, "")
 	f := &flow{first: edge{to: l.first}.target(), steps: map[string]*step{}, vars: l.vars, data: l.data, indexed: l.indexedSteps()}
 	f.routeEveryTurn = fields.Get("route_every_turn").Bool(false)

@@ -51,7 +51,8 @@ func (s *loop) offer(run *engine.Run, r *round, name string) (any, bool) {
 	case r.number == 1:
 		return nil, false
 	default:
-		return s.outputsOf(run, &round{outer: r.outer, owner: r.owner, number: r.number - 1}), true
+		previous := round{outer: r.outer, owner: r.owner, number: r.number - 1}
+		return previous.outputs(run, s.steps), true
 	}
 }
 
@@ -73,5 +74,5 @@ func (s *loop) roundEnded(v visit, r *round, failure *engine.Failure) {
 		return
 	}
 	v.record().Input = value.NewObject().Set("tested", t.tested)
-	v.finish(value.NewObject().Set("last", s.outputsOf(v.Run, r)).Set("iterations", int64(r.number)).Set("done", done), t.err)
+	v.finish(value.NewObject().Set("last", r.outputs(v.Run, s.steps)).Set("iterations", int64(r.number)).Set("done", done), t.err)
 }

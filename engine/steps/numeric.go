@@ -45,21 +45,14 @@ func (l *loader) checkNumericAnswers() {
 
 // asker names the step whose text answer the reference reads, if it reads one.
 func (ref reference) asker(typed map[string]string) string {
-	path := ref.Path
-	if len(path) == 2 && path[0] == varsName {
-		return typed[path[1]]
-	}
-	if path[0] == stepsName {
-		path = path[1:]
-	}
-	if len(path) != 2 {
-		return ""
-	}
-	switch read := ref.level.find(path[0]); {
+	switch read, path := ref.step(); {
+	case len(path) != 1:
+	case ref.Path[0] == varsName:
+		return typed[path[0]]
 	case read == nil:
 	case read.kind == "set":
-		return typed[path[1]]
-	case read.kind == "ask" && path[1] == "answer" && read.fields.Get("ask").Text() == "text":
+		return typed[path[0]]
+	case read.kind == "ask" && path[0] == "answer" && read.fields.Get("ask").Text() == "text":
 		return read.name
 	}
 	return ""

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/value"
 )
 
 const maxRoundLabel = 80
@@ -28,6 +29,17 @@ func (r *round) recordName(step string) string {
 		return step
 	}
 	return r.owner.name + "[" + strconv.Itoa(r.number) + "]." + step
+}
+
+// outputs maps each of the steps that has succeeded in the round to its output.
+func (r *round) outputs(run *engine.Run, steps []*step) *value.Object {
+	outputs := value.NewObject()
+	for _, s := range steps {
+		if output := outputOf(run, r.recordName(s.name)); output != nil {
+			outputs.Set(s.name, output)
+		}
+	}
+	return outputs
 }
 
 // isInside reports whether a record is of a step within a container, at any depth.

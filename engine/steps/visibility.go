@@ -7,6 +7,15 @@ import (
 	"github.com/bobbin/bobbin/engine/internal/hint"
 )
 
+// step returns the step that the reference may be to, or nil, and the path into its output.
+func (ref reference) step() (*draft, []string) {
+	path := ref.Path
+	if path[0] == stepsName && len(path) > 1 {
+		path = path[1:]
+	}
+	return ref.level.find(path[0]), path[1:]
+}
+
 // standIn is the step that the reference is read at, as a level around it sees that: the
 // reading step, or the container that holds it. It is nil for a loop's rule, within its body.
 func (ref reference) standIn(lv *level) *draft {

@@ -1,0 +1,37 @@
+package steps_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+const daily = "triggers: [{kind: schedule, cron: '@daily', owner: Ana@example.com, to: {discord: 123}}]\n"
+
+func TestATriggeredRunMayBeQuiet(t *testing.T) {
+	text := daily + "guardrails: {input: [{policy: Be kind}]}\nvars: {from: {type: string}}" + chain(`kind: set, values: {from: "{{ run.source }}"}`)
+	p := startWith(t, text, engine.Request{Source: engine.FromSchedule, User: ana}, &engine.Object{})
+	p.wantSuccess()
+	p.wantOutput("a", `{"from": "schedule"}`)
+	same(t, len(p.Run.Warnings)+len(effectsOf[engine.Hear](p)), 0)
+	trigger := p.workflow.Triggers[0]
+	same(t, trigger.Owner, "ana@example.com")
+	same(t, trigger.To, engine.Destination{Platform: "discord", Channel: "123"})
+}
+
+func TestWhatNeedsAPersonCannotHaveATrigger(t *testing.T) {
+	for _, text := range []string{
+		"private: true" + chain("kind: reply, text: Hi"),
+		chain("kind: ask, ask: confirm, question: Sure"),
+		fork("kind: approval, message: Sure", "approved", "rejected", "timed_out"),
+		desk("kind: transfer, approval: true"),
+		solo("clerk"),
+	} {
+		mustLoad(t, text)
+		if _, problems := load(daily + text); len(problems) != 1 || !strings.Contains(problems[0].Message, "has no person in the chat") {
+			t.Errorf("%s\nwant one error, got:\n%s", text, problems)
+		}
+	}
+	mustLoad(t, daily+fork("kind: approval, message: Sure, approvers: {roles: admin}", "approved", "rejected", "timed_out"))
+}
