@@ -13,6 +13,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -28,6 +29,7 @@ type client struct {
 	base      string
 	transport http.RoundTripper
 	limiter   limiter
+	cdn       typed.Hosts
 }
 
 func newClient(token, apiURL string) (*client, error) {
@@ -36,14 +38,20 @@ func newClient(token, apiURL string) (*client, error) {
 		return nil, errors.New("discord: the bot token is missing")
 	}
 	base := strings.TrimRight(cmp.Or(apiURL, defaultAPIURL), "/")
-	if u, err := url.Parse(base); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+	u, err := url.Parse(base)
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return nil, errors.New("discord: the API URL must be an http or https address, such as " + defaultAPIURL)
 	}
 	session, err := discordgo.New("Bot " + token)
 	if err != nil {
 		return nil, fmt.Errorf("discord: %w", err)
 	}
+	cdn := typed.Hosts{Names: cdnHosts}
+	if u.Hostname() != "discord.com" {
+		cdn.StandIn = u
+	}
 	return &client{
+		cdn:     cdn,
 		session: session,
 		base:    base + "/v" + discordgo.APIVersion + "/",
 		limiter: limiter{perSecond: globalRate, now: time.Now},
@@ -61,6 +69,8 @@ type call struct {
 	method, endpoint string
 	// body is sent as JSON, and the answer is decoded into into. Either may be nil.
 	body, into any
+	// files make the request a form, of which body is one part.
+	files []upload
 	// patient waits, within callTimeout, for a limit that is known to be spent. It
 	// is for the later calls of a series, which the caller could not take up again.
 	patient bool
@@ -72,7 +82,11 @@ func (c *client) get(ctx context.Context, endpoint string, into any) error {
 
 // do gives an error that may hold a token until it has been through failure.
 func (c *client) do(ctx context.Context, r call) error {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	timeout := callTimeout
+	if len(r.files) > 0 {
+		timeout = typed.TransferTimeout
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	path := strings.TrimPrefix(r.endpoint, discordgo.EndpointAPI)
 	ticket, err := c.admit(ctx, routeOf(r.method, path), r.patient)
@@ -87,7 +101,11 @@ func (c *client) do(ctx context.Context, r call) error {
 			return err
 		}
 	}
-	answer, err := c.session.RequestWithLockedBucket(r.method, c.base+path, "application/json", body,
+	contentType := "application/json"
+	if len(r.files) > 0 {
+		body, contentType = withFiles(body, r.files)
+	}
+	answer, err := c.session.RequestWithLockedBucket(r.method, c.base+path, contentType, body,
 		discordgo.NewRatelimiter().LockBucket(""), 0,
 		discordgo.WithContext(ctx),
 		discordgo.WithClient(&http.Client{

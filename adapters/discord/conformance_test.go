@@ -40,6 +40,10 @@ func (d *driver) Group() string                          { return d.role }
 func (d *driver) Person(name string) platformtest.Person { return person{d, d.users[name]} }
 func (d *driver) Thread() []platformtest.Message         { return seen(d.thread.Messages()) }
 
+func (d *driver) Channel() []platformtest.Message {
+	return seen(d.Server.Channel(d.thread.Channel).Messages())
+}
+
 func (d *driver) Start() chat.Platform {
 	p, err := discord.New(d.t.Context(), discord.Options{
 		Token: fakediscord.Token, APIURL: d.APIURL(), Guilds: []string{fakediscord.GuildID}, Logger: slog.New(slog.DiscardHandler),
@@ -58,7 +62,9 @@ func (d *driver) Listen(handler chat.Handler) {
 
 func seen(messages []fakediscord.Message) (all []platformtest.Message) {
 	for _, m := range messages {
-		all = append(all, platformtest.Message{Text: m.Text, Formatted: m.Formatted, Controls: slices.Concat(m.Options, m.Buttons)})
+		all = append(all, platformtest.Message{
+			Text: m.Text, Formatted: m.Formatted, Controls: slices.Concat(m.Options, m.Buttons), Files: m.Files,
+		})
 	}
 	return all
 }
@@ -75,6 +81,16 @@ func (p person) DM(text string)                  { p.user.DM(text) }
 func (p person) Command(text string)             { p.user.Command(fakediscord.General, text) }
 func (p person) Direct() []platformtest.Message  { return seen(p.user.DMs().Messages()) }
 func (p person) Private() []platformtest.Message { return seen(p.user.Ephemerals()) }
+
+func (p person) Attach(files ...platformtest.File) { p.user.Attach(p.thread, "", files) }
+
+func (p person) SayIn(place chat.Place, text string) {
+	thread := p.Server.Channel(place.Channel)
+	if thread != p.user.DMs() {
+		thread.ID = place.Thread
+	}
+	p.user.Reply(thread, text)
+}
 
 func (p person) Tap(labels ...string) {
 	for _, m := range slices.Backward(slices.Concat(p.thread.Messages(), p.user.DMs().Messages(), p.user.Ephemerals())) {

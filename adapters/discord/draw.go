@@ -9,6 +9,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -37,6 +38,7 @@ type payload struct {
 	Nonce        string                      `json:"nonce,omitempty"`
 	EnforceNonce bool                        `json:"enforce_nonce,omitempty"`
 	Reference    *discordgo.MessageReference `json:"message_reference,omitempty"`
+	Attachments  []upload                    `json:"attachments,omitempty"`
 }
 
 func newPayload(content string, controls []discordgo.MessageComponent) payload {
@@ -60,7 +62,7 @@ func (p *Platform) Fits(m chat.Message) bool {
 	}
 	// No unit takes more than three bytes.
 	return size <= 3*maxContent && rows <= maxRows && (m.Menu == nil || len(m.Menu.Options) <= maxOptions) &&
-		length(content(m, watermark(""))) <= maxContent
+		length(content(m, typed.Watermark(""))) <= maxContent
 }
 
 // redrawn is a message for an edit. The note that has taken the place of its controls

@@ -31,6 +31,9 @@ func classify(err error) error {
 	}
 	code := errorCode(err)
 	switch status := answer.Response.StatusCode; {
+	case status == http.StatusRequestEntityTooLarge, code == discordgo.ErrCodeRequestEntityTooLarge,
+		code == discordgo.ErrCodeFileUploadedExceedsTheMaximumSize:
+		return fmt.Errorf("%w: Discord takes no file of that size here", chat.ErrTooLong)
 	case code != 0:
 	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed:
 		return fmt.Errorf("%w: HTTP %d", chat.ErrRefused, status)

@@ -2,11 +2,11 @@ package discord
 
 import (
 	"context"
-	"hash/crc32"
 	"strings"
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -22,7 +22,7 @@ func (p *Platform) Find(ctx context.Context, in chat.Place, key string) (chat.Me
 	if err != nil {
 		return "", failure("reading messages", err)
 	}
-	mark := watermark(key)
+	mark := typed.Watermark(key)
 	for _, m := range latest {
 		seen, _ := p.nonces.get(m.ID)
 		if m.Author.ID == p.self && (seen == key || m.nonce() == key || strings.Contains(m.Content, mark)) {
@@ -35,20 +35,4 @@ func (p *Platform) Find(ctx context.Context, in chat.Place, key string) (chat.Me
 func (p *Platform) latest(ctx context.Context, channel string) (messages []message, err error) {
 	err = p.api.get(ctx, discordgo.EndpointChannelMessages(channel)+"?limit=100", &messages)
 	return messages, err
-}
-
-// zeroWidth are the digits of a watermark.
-var zeroWidth = []rune("\u200b\u200c\u200d\u2060")
-
-// watermark is a key's checksum in characters that show as nothing. It goes only in
-// small print, so that copying a reply or a draft never copies it. Its first
-// character is a space, which keeps it out of a web address.
-func watermark(key string) string {
-	mark := []rune{' '}
-	sum := crc32.ChecksumIEEE([]byte(key))
-	for range 16 {
-		mark = append(mark, zeroWidth[sum%4])
-		sum /= 4
-	}
-	return string(mark)
 }

@@ -26,6 +26,7 @@ type message struct {
 	Mentions  []discordgo.User           `json:"mentions"`
 	Reference discordgo.MessageReference `json:"message_reference"`
 	RepliesTo *message                   `json:"referenced_message"`
+	Files     []attachment               `json:"attachments"`
 	// ChannelType is not in every event.
 	ChannelType *discordgo.ChannelType `json:"channel_type"`
 	// Member is the author in a guild, without its User.
@@ -75,6 +76,7 @@ func (p *Platform) event(m *message, c channel) chat.Event {
 		User:      chat.UserID(m.Author.ID),
 		Sent:      m.Timestamp,
 		Text:      t.Text,
+		Files:     filesOf(m.Files),
 		Mentions:  t.Others,
 		Mentioned: t.MentionsBot,
 		Direct:    m.Guild == "",

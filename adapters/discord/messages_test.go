@@ -31,7 +31,7 @@ func TestWhereAMessageIs(t *testing.T) {
 
 	thread := f.ana.Mention(fakediscord.General, "hi")
 	check(thread, chat.Event{Mentioned: true, TopLevel: true})
-	f.ana.Reply(thread, "hi", fakediscord.WithFile)
+	f.ana.Reply(thread, "hi")
 	check(thread, chat.Event{})
 	f.ana.MentionIn(f.thread, "hi")
 	check(f.thread, chat.Event{Mentioned: true})

@@ -137,6 +137,7 @@ func (p *Platform) OpenDirect(ctx context.Context, user chat.UserID) (chat.Place
 		}
 		id = direct.ID
 		p.directs.put(string(user), id)
+		p.channels.put(id, direct)
 	}
 	return chat.Place{Platform: name, Channel: id}, nil
 }

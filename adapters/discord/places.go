@@ -58,8 +58,8 @@ func (p *Platform) lookUp(ctx context.Context, guild, id string) (channel, error
 // Link is the address of a thread or a channel. Direct messages have none that
 // anyone else could open.
 func (p *Platform) Link(to chat.Place) string {
-	c, _ := p.channels.get(to.Channel)
-	if c.Guild == "" && to.Thread != "" && len(p.guilds) == 1 {
+	c, known := p.channels.get(to.Channel)
+	if !known && to.Thread != "" && len(p.guilds) == 1 {
 		c.Guild = p.guilds[0]
 	}
 	if c.Guild == "" {
@@ -78,8 +78,9 @@ func (p *Platform) Link(to chat.Place) string {
 const standInPrefix = "reply:"
 
 // address returns the channel that holds one of the bot's messages, and its id there.
+// The message that a thread starts from is outside it.
 func address(in chat.Place, id chat.MessageID) (channel, message string) {
-	if message, standIn := strings.CutPrefix(string(id), standInPrefix); standIn {
+	if message, standIn := strings.CutPrefix(string(id), standInPrefix); standIn || message == in.Thread {
 		return in.Channel, message
 	}
 	return channelOf(in), string(id)

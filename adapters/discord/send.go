@@ -6,12 +6,17 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
 // Post sends a message with the key as its nonce, and starts its thread if need be.
-func (p *Platform) Post(ctx context.Context, to chat.Place, key string, m chat.Message) (id chat.MessageID, err error) {
-	body := newPayload(content(m, watermark(key)), controls(m))
+func (p *Platform) Post(ctx context.Context, to chat.Place, key string, m chat.Message) (chat.MessageID, error) {
+	return p.send(ctx, to, key, m.Label, newPayload(content(m, typed.Watermark(key)), controls(m)))
+}
+
+// send names a new thread after the label, for want of a better name.
+func (p *Platform) send(ctx context.Context, to chat.Place, key, label string, body payload) (id chat.MessageID, err error) {
 	body.Nonce, body.EnforceNonce = key, true
 	if !p.awaitsThread(to) {
 		id, err = p.create(ctx, channelOf(to), body)
@@ -19,12 +24,14 @@ func (p *Platform) Post(ctx context.Context, to chat.Place, key string, m chat.M
 			return id, failure("posting", err)
 		}
 	}
-	return p.postInNewThread(ctx, to, m.Label, body)
+	return p.postInNewThread(ctx, to, label, body)
 }
 
 func (p *Platform) create(ctx context.Context, channel string, body payload) (chat.MessageID, error) {
 	var posted message
-	err := p.api.do(ctx, call{method: http.MethodPost, endpoint: discordgo.EndpointChannelMessages(channel), body: body, into: &posted})
+	err := p.api.do(ctx, call{
+		method: http.MethodPost, endpoint: discordgo.EndpointChannelMessages(channel), body: body, files: body.Attachments, into: &posted,
+	})
 	if err != nil {
 		return "", err
 	}

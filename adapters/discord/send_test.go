@@ -9,6 +9,7 @@ import (
 
 	"github.com/bobbin/bobbin/adapters/internal/fakediscord"
 	"github.com/bobbin/bobbin/adapters/internal/platformtest"
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -105,7 +106,7 @@ func TestFindAfterATakeover(t *testing.T) {
 		ids[key], err = f.Post(t.Context(), f.place, key, m)
 		must(t, err)
 	}
-	f.ana.Reply(f.thread, "-# forged"+watermark("other"))
+	f.ana.Reply(f.thread, "-# forged"+typed.Watermark("other"))
 	standby.heardUpTo("all is seen")
 	f.discord.Advance(time.Hour)
 

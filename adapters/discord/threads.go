@@ -9,6 +9,7 @@ import (
 
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -37,7 +38,8 @@ func (p *Platform) postInNewThread(ctx context.Context, to chat.Place, label str
 	case !isRefusal(startErr) || errorCode(startErr) == discordgo.ErrCodeUnknownMessage:
 		return "", failure("starting a thread", startErr)
 	}
-	if errorCode(startErr) != discordgo.ErrCodeCannotExecuteActionOnThisChannelType {
+	if code := errorCode(startErr); code != discordgo.ErrCodeCannotExecuteActionOnThisChannelType &&
+		code != discordgo.ErrCodeCannotExecuteActionOnDMChannel {
 		p.log.Warn("cannot start a thread, so replying in the channel", "channel", to.Channel, "error", classify(startErr))
 	}
 	body.Reference = &discordgo.MessageReference{MessageID: to.Thread, ChannelID: to.Channel}
@@ -71,7 +73,7 @@ func (p *Platform) startThread(ctx context.Context, at chat.Place, label string)
 }
 
 // ownMarkup is what the bot adds to text when it draws it.
-var ownMarkup = regexp.MustCompile(`(?m)^` + subtext + `|\*\*|[` + string(zeroWidth) + `]|\\([[:punct:]])`)
+var ownMarkup = regexp.MustCompile(`(?m)^` + subtext + `|\*\*|[` + typed.ZeroWidth + `]|\\([[:punct:]])`)
 
 // threadName is a starting message's text as a title, and may be empty.
 func (p *Platform) threadName(starter *message) string {

@@ -36,6 +36,10 @@ func (*driver) Group() string                            { return "S0ONCALL" }
 func (d *driver) Person(name string) platformtest.Person { return person{d, d.users[name]} }
 func (d *driver) Thread() []platformtest.Message         { return seen(d.thread.Messages()) }
 
+func (d *driver) Channel() []platformtest.Message {
+	return seen(d.Server.Channel(d.thread.Channel).Messages())
+}
+
 func (d *driver) Start() chat.Platform {
 	p, err := slack.New(d.t.Context(), slack.Options{
 		BotToken: fakeslack.BotToken, AppToken: fakeslack.AppToken, APIURL: d.APIURL(), Logger: slog.New(slog.DiscardHandler),
@@ -55,7 +59,9 @@ func (d *driver) Listen(handler chat.Handler) {
 func seen(messages []fakeslack.Message) (all []platformtest.Message) {
 	for _, m := range messages {
 		formatted := slices.ContainsFunc(m.Blocks, func(b fakeslack.Block) bool { return b.Type == "markdown" })
-		all = append(all, platformtest.Message{Text: m.Text, Formatted: formatted, Controls: slices.Concat(m.Options, m.Buttons)})
+		all = append(all, platformtest.Message{
+			Text: m.Text, Formatted: formatted, Controls: slices.Concat(m.Options, m.Buttons), Files: m.Files,
+		})
 	}
 	return all
 }
@@ -72,6 +78,14 @@ func (p person) DM(text string)                  { p.user.DM(text) }
 func (p person) Command(text string)             { p.user.Command(fakeslack.General, text) }
 func (p person) Direct() []platformtest.Message  { return seen(p.user.DMs().Messages()) }
 func (p person) Private() []platformtest.Message { return seen(p.user.Ephemerals()) }
+
+func (p person) Attach(files ...platformtest.File) { p.user.Attach(p.thread, "", files) }
+
+func (p person) SayIn(place chat.Place, text string) {
+	thread := p.Server.Channel(place.Channel)
+	thread.TS = place.Thread
+	p.user.Reply(thread, text)
+}
 
 func (p person) Tap(labels ...string) {
 	for _, m := range slices.Backward(slices.Concat(p.thread.Messages(), p.user.DMs().Messages(), p.user.Ephemerals())) {

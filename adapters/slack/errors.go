@@ -42,8 +42,11 @@ func classify(err error) error {
 	if limited, ok := errors.AsType[*slack.RateLimitedError](err); ok {
 		return &chat.BusyError{RetryAfter: max(limited.RetryAfter, time.Second)}
 	}
-	if status, ok := errors.AsType[slack.StatusCodeError](err); ok && status.Code == http.StatusTooManyRequests {
+	switch status, _ := errors.AsType[slack.StatusCodeError](err); status.Code {
+	case http.StatusTooManyRequests:
 		return &chat.BusyError{RetryAfter: defaultPause}
+	case http.StatusRequestEntityTooLarge:
+		return fmt.Errorf("%w: HTTP %d", chat.ErrTooLong, status.Code)
 	}
 	if request, ok := errors.AsType[*url.Error](err); ok {
 		return request.Err
@@ -63,7 +66,7 @@ func classifyAnswer(answer slack.SlackErrorResponse) error {
 	switch {
 	case code == "ratelimited", code == "rate_limited":
 		return &chat.BusyError{RetryAfter: defaultPause}
-	case code == "msg_too_long", code == "msg_blocks_too_long",
+	case code == "msg_too_long", code == "msg_blocks_too_long", code == "file_upload_size_restricted",
 		code == "invalid_blocks" && strings.Contains(cause, "no more than 50 items"):
 		return fmt.Errorf("%w: %s", chat.ErrTooLong, cause)
 	case code == "user_not_found", code == "users_not_found", code == "user_not_visible":

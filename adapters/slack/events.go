@@ -1,6 +1,7 @@
 package slack
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -31,11 +32,23 @@ type callback struct {
 		Text        string    `json:"text"`
 		Tab         string    `json:"tab"`
 		Edited      *struct{} `json:"edited"`
+
+		Files []sharedFile `json:"files"`
+		// Upload is present, though often false, in a message that has files.
+		Upload *bool           `json:"upload"`
+		Blocks json.RawMessage `json:"blocks"`
 	} `json:"event"`
 }
 
 // spokenSubtypes are those of messages in which a person says something new.
 var spokenSubtypes = []string{"", "file_share", "thread_broadcast"}
+
+// lacksFiles reports whether an event shows signs of files that it does not list. An
+// app_mention can, and is then left to its twin, which the bot would drop as a duplicate.
+func (c callback) lacksFiles() bool {
+	e := c.Event
+	return len(e.Files) == 0 && (e.Subtype == "file_share" || e.Upload != nil || bytes.Contains(e.Blocks, []byte(`"file_id":`)))
+}
 
 // readCallback gives the zero callback, which means nothing, for a payload of another shape.
 func (p *Platform) readCallback(payload []byte) callback {
@@ -54,7 +67,7 @@ func (p *Platform) message(c callback) (chat.Event, bool) {
 	switch {
 	case e.Type != "message" && !mention,
 		!slices.Contains(spokenSubtypes, e.Subtype),
-		mention && e.Edited != nil,
+		mention && (e.Edited != nil || c.lacksFiles()),
 		e.BotID != "", e.User == p.self.UserID, e.User == slackbot,
 		e.User == "", e.Channel == "", e.TS == "":
 		return chat.Event{}, false
@@ -66,6 +79,7 @@ func (p *Platform) message(c callback) (chat.Event, bool) {
 		User:      chat.UserID(e.User),
 		Sent:      timeOf(e.TS),
 		Text:      t.Text,
+		Files:     filesOf(e.Files),
 		Mentions:  t.Others,
 		Mentioned: mention || t.MentionsBot,
 		Aside:     t.Aside,
@@ -88,6 +102,7 @@ func timeOf(ts string) time.Time {
 
 // hear reports whether the bot has taken the message, so that it may be acknowledged.
 func (p *Platform) hear(ctx context.Context, handler chat.Handler, event chat.Event) bool {
+	p.describeAll(ctx, event.Files)
 	err := handler.Hear(ctx, event)
 	if err != nil {
 		p.log.Warn("a message is left for Slack to send again", "channel", event.Place.Channel, "ts", event.Keys[0], "error", err)

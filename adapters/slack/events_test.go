@@ -34,10 +34,10 @@ func TestWaysOfSpeaking(t *testing.T) {
 		heard := func(want chat.Event) {
 			t.Helper()
 			want.User = "U0ANA"
-			equal(t, only(t, f.bot.takeEvents()), want, cmpopts.IgnoreFields(chat.Event{}, "Keys", "Sent"))
+			equal(t, only(t, f.bot.takeEvents()), want, cmpopts.IgnoreFields(chat.Event{}, "Keys", "Sent"), cmpopts.IgnoreFields(chat.File{}, "Ref"))
 		}
 		f.ana.Reply(f.thread, "see this", fakeslack.WithFile)
-		heard(chat.Event{Place: f.place, Text: "see this"})
+		heard(chat.Event{Place: f.place, Text: "see this", Files: []chat.File{{Name: "notes.txt", Type: "text/plain", Size: 5}}})
 		f.ana.Reply(f.thread, "for all", fakeslack.Broadcast)
 		heard(chat.Event{Place: f.place, Text: "for all"})
 		f.ana.Reply(f.thread, "@bo look")

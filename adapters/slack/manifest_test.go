@@ -65,10 +65,13 @@ func TestManifestHasExactlyTheScopesInUse(t *testing.T) {
 	// Hearing that the Home tab was opened takes no scope.
 	equal(t, m.Settings.Subscriptions.Events, append([]string{"app_home_opened"}, slices.Sorted(maps.Keys(eventScopes))...))
 	needed := append(slices.Collect(maps.Values(eventScopes)), "commands")
+	// The methods that upload a file are not in the data.
+	needed = append(needed, "files:write")
 	// conversations.history is not in the data, and takes the scopes of conversations.replies.
 	for _, method := range []string{
 		"auth.test", "chat.postMessage", "chat.update", "chat.delete", "chat.postEphemeral", "conversations.open",
 		"conversations.replies", "users.info", "users.lookupByEmail", "usergroups.users.list", "views.open", "views.publish",
+		"files.info",
 	} {
 		var description struct{ Scope struct{ Bot []string } }
 		must(t, json.Unmarshal(conformanceFile(t, "methods/"+method+".json"), &description))

@@ -18,6 +18,7 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -50,6 +51,8 @@ type Platform struct {
 	socketMode    bool
 	self          *slack.AuthTestResponse
 	sockets       atomic.Int32
+	// uploads is api with the time that a file takes.
+	uploads *slack.Client
 	// after times the pause between attempts to connect.
 	after func(time.Duration) <-chan time.Time
 
@@ -70,9 +73,12 @@ func New(ctx context.Context, options Options) (*Platform, error) {
 		return nil, errors.New("slack: the API URL must be an http or https address, such as " + slack.APIURL)
 	}
 	client := newHTTPClient()
+	patient := *client
+	patient.Timeout = typed.TransferTimeout
 	p := &Platform{
 		api: slack.New(options.BotToken,
 			slack.OptionAPIURL(endpoint), slack.OptionHTTPClient(client), slack.OptionAppLevelToken(options.AppToken)),
+		uploads:       slack.New(options.BotToken, slack.OptionAPIURL(endpoint), slack.OptionHTTPClient(&patient)),
 		apiURL:        apiURL,
 		client:        client,
 		log:           cmp.Or(options.Logger, slog.Default()).With("platform", name),

@@ -89,7 +89,8 @@ func (p *Platform) findRecent(ctx context.Context, channel, key string) (chat.Me
 func (p *Platform) ownMessage(messages []slack.Message, key string) chat.MessageID {
 	for i := range messages {
 		m := &messages[i]
-		if m.BotID == p.self.BotID && m.Metadata.EventType == metadataType && m.Metadata.EventPayload[metadataKey] == key {
+		if m.BotID == p.self.BotID && m.Metadata.EventType == metadataType && m.Metadata.EventPayload[metadataKey] == key ||
+			p.isUpload(m, key) {
 			return chat.MessageID(m.Timestamp)
 		}
 	}

@@ -2,6 +2,8 @@ package terminal_test
 
 import (
 	"bytes"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -32,7 +34,7 @@ type driver struct {
 
 func (*driver) Traits() platformtest.Traits {
 	return platformtest.Traits{
-		OneProcess: true, Scrolls: true, SharedScreen: true,
+		OneProcess: true, Scrolls: true, SharedScreen: true, NamesFiles: true,
 		NoControls: true, NoChannels: true, NoCommands: true, NoTokens: true, NoGroups: true,
 	}
 }
@@ -80,6 +82,8 @@ func (d *driver) Thread() []platformtest.Message {
 	}
 }
 
+func (d *driver) Channel() []platformtest.Message { return d.Thread() }
+
 func (d *driver) WaitFor(description string, condition func() bool) {
 	d.t.Helper()
 	for timeout := time.After(30 * time.Second); !condition(); {
@@ -109,6 +113,20 @@ func (p person) Command(text string)             { p.Say("/bobbin " + text) }
 func (p person) Tap(labels ...string)            { p.Say(strings.Join(labels, ", ")) }
 func (p person) Direct() []platformtest.Message  { return p.Thread() }
 func (p person) Private() []platformtest.Message { return p.Thread() }
+
+func (p person) SayIn(_ chat.Place, text string) { p.Say(text) }
+
+func (p person) Attach(files ...platformtest.File) {
+	folder, words := p.t.TempDir(), []string{"/attach"}
+	for _, file := range files {
+		path := filepath.Join(folder, file.Name)
+		if err := os.WriteFile(path, file.Content, 0o600); err != nil {
+			p.t.Fatal(err)
+		}
+		words = append(words, "'"+path+"'")
+	}
+	p.Say(strings.Join(words, " "))
+}
 
 // Fill leaves out the label of a question's button, since an answer is simply typed.
 func (p person) Fill(label, text string) { p.Say(strings.TrimPrefix(label+" "+text, "Answer ")) }

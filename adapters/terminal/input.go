@@ -38,7 +38,8 @@ func (t *Terminal) Event(text string) chat.Event {
 func (t *Terminal) nextKey() string { return strconv.FormatInt(t.keys.Add(1), 10) }
 
 // Type hands the bot a line, and reports whether the bot now has work to do. "/as
-// EMAIL" changes who is speaking. A line that begins with the label of a request's
+// EMAIL" changes who is speaking. "/attach PATH" sends files, as does a path alone in
+// answer to a question that wants one. A line that begins with the label of a request's
 // button presses it, and the rest of the line fills the form that opens. Any other
 // line is a message.
 func (t *Terminal) Type(ctx context.Context, bot chat.Handler, line string) (working bool, err error) {
@@ -47,6 +48,19 @@ func (t *Terminal) Type(ctx context.Context, bot chat.Handler, line string) (wor
 	if word == "/as" {
 		t.Note(t.become(rest))
 		return false, nil
+	}
+	if word == "/attach" {
+		files, err := filesAt(rest)
+		if err == nil {
+			return true, bot.Hear(ctx, t.attach(files))
+		}
+		t.Note("Nothing was sent: " + err.Error() + ".")
+		return false, nil
+	}
+	if t.asksForFile() {
+		if files, err := filesAt(strings.TrimSpace(line)); err == nil {
+			return true, bot.Hear(ctx, t.attach(files))
+		}
 	}
 	click, found := t.button(strings.TrimRight(word, ".,:!"), rest != "")
 	if !found {

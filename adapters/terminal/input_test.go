@@ -18,11 +18,13 @@ import (
 type handler struct {
 	chat.Handler
 	got, keys []string
+	files     []chat.File
 	refusal   string
 }
 
 func (h *handler) Hear(_ context.Context, event chat.Event) error {
 	h.got, h.keys = append(h.got, fmt.Sprintf("%s says %s", event.User, event.Text)), append(h.keys, event.Keys...)
+	h.files = append(h.files, event.Files...)
 	return nil
 }
 

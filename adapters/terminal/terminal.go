@@ -40,6 +40,8 @@ type Options struct {
 type Terminal struct {
 	options Options
 	keys    atomic.Int64
+	// attached has the paths of the files that have been sent, as keys.
+	attached sync.Map
 
 	mu      sync.Mutex
 	speaker chat.UserID

@@ -1,6 +1,7 @@
 package fakediscord
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ type request struct {
 	*http.Request
 	route Route
 	body  []byte
+	files []File
 }
 
 func (r *request) contains(text string) bool {
@@ -57,6 +59,7 @@ var refusals = map[int]struct {
 	10015:  {404, "Unknown Webhook"},
 	10062:  {404, "Unknown interaction"},
 	40003:  {400, "You are opening direct messages too fast"},
+	40005:  {413, "Request entity too large"},
 	40060:  {400, "Interaction has already been acknowledged."},
 	50001:  {403, "Missing Access"},
 	50005:  {403, "Cannot edit a message authored by another user"},
@@ -99,8 +102,8 @@ func (s *Server) serveAPI(w http.ResponseWriter, raw *http.Request, route Route)
 	if err != nil {
 		return
 	}
-	r := &request{raw, route, body}
-	malformed := r.check()
+	r := &request{Request: raw, route: route, body: body}
+	malformed := cmp.Or(r.unpack(), r.check())
 	call := fakechat.Call{Name: string(route), Contains: r.contains}
 	var answer response
 	s.world.Serve(call, func() {

@@ -27,6 +27,7 @@ const (
 	SendInThreads
 	CreateThreads
 	ReadHistory
+	AttachFiles
 )
 
 type channel struct {

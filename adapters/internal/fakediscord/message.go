@@ -23,6 +23,7 @@ type Message struct {
 	Content string
 	// Buttons holds the labels of the buttons, and Options those of a select.
 	Buttons, Options []string
+	Files            []File
 	Nonce            string
 	// RepliesTo is the id of the message that this one replies to, if any.
 	RepliesTo string
@@ -37,11 +38,11 @@ type Message struct {
 	kind    int
 	sent    time.Time
 	rows    []component
+	files   []*hosted
 	flags   int
 	replied *Message
 	// pings is set for a reply that notifies the author of the message it replies to.
-	pings    bool
-	withFile bool
+	pings bool
 	// viaWebhook is set for an answer to an interaction.
 	viaWebhook bool
 }
@@ -196,8 +197,8 @@ func (m *Message) wireAlone(contentIntent bool) object {
 	}
 	if contentIntent || m.channel.guild == nil || m.User == BotUserID || slices.Contains(users, BotUserID) {
 		wire["content"], wire["components"] = m.Content, append([]component{}, m.rows...)
-		if m.withFile {
-			wire["attachments"] = []object{{"id": m.ID, "filename": "notes.txt", "size": 5}}
+		for _, f := range m.files {
+			wire["attachments"] = append(wire["attachments"].([]object), f.wire())
 		}
 	}
 	if m.replied != nil {

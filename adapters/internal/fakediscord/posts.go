@@ -49,6 +49,10 @@ func (s *Server) createMessage(r *request, c *channel) response {
 		return s.invalid(r, "only an answer to an interaction can be ephemeral")
 	case s.barrier(c) != 0:
 		return refuse(s.barrier(c))
+	case len(r.files) > 0 && c.denies(AttachFiles):
+		return refuse(50013)
+	case r.isTooLarge():
+		return refuse(40005)
 	}
 	if earlier, known := s.nonces[p.Nonce]; known && s.world.Now().Before(earlier.expires) {
 		return ok(earlier.message.wireNew(true))
@@ -66,6 +70,7 @@ func (s *Server) createMessage(r *request, c *channel) response {
 	}
 	m.Nonce = p.Nonce
 	m.show(p)
+	s.attach(m, r.files...)
 	s.nonces[p.Nonce] = nonce{m, s.world.Now().Add(nonceLife)}
 	s.publish(m)
 	return ok(m.wireNew(true))

@@ -86,6 +86,7 @@ type Server struct {
 	guilds   []*Guild
 	channels map[string]*channel
 	nonces   map[string]nonce
+	files    map[string]*hosted
 	commands []*command
 	// interactions are kept by their tokens.
 	interactions map[string]*interaction
@@ -120,7 +121,7 @@ func New(t testing.TB, options Options) *Server {
 	s := &Server{
 		observer: world, world: world, t: t, options: options, ctx: ctx, identifiesLeft: dailyIdentifies,
 		users: map[string]*User{}, channels: map[string]*channel{}, nonces: map[string]nonce{},
-		interactions: map[string]*interaction{}, sessions: map[string]*session{},
+		interactions: map[string]*interaction{}, sessions: map[string]*session{}, files: map[string]*hosted{},
 		calls: map[Route]int{}, rateLimited: map[Route]int{}, windows: map[string]*window{},
 	}
 	s.bot = &User{ID: BotUserID, Name: BotName, server: s, traits: []Trait{Bot}}
@@ -134,6 +135,7 @@ func New(t testing.TB, options Options) *Server {
 	}
 	mux.HandleFunc("GET "+gatewayPath+"/", s.serveGateway)
 	mux.HandleFunc("GET "+resumePath+"/", s.serveGateway)
+	mux.HandleFunc("GET /attachments/{channel}/{file}/{name}", s.serveFile)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		s.world.Change(func() { s.world.Violate("no such address: %s %s", r.Method, r.URL.Path) })
 		http.NotFound(w, r)
@@ -156,8 +158,8 @@ func (s *Server) Env() []string {
 	return []string{"DISCORD_API_URL=" + s.APIURL(), "DISCORD_BOT_TOKEN=" + Token}
 }
 
-// Advance moves Discord's clock forward: rate limits recover, and nonces and
-// interactions age. Timestamps on the wire stay in real time.
+// Advance moves Discord's clock forward: rate limits recover, and nonces, interactions
+// and the addresses of files age. Timestamps on the wire stay in real time.
 func (s *Server) Advance(d time.Duration) {
 	s.world.Change(func() { s.world.Advance(d) })
 }

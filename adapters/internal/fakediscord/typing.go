@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+
+	"github.com/bobbin/bobbin/adapters/internal/fakechat"
 )
 
 // Manner varies how a message is sent or delivered.
@@ -11,7 +13,7 @@ type Manner int
 
 // The manners.
 const (
-	// WithFile attaches a file.
+	// WithFile attaches a small file; see also User.Attach.
 	WithFile Manner = iota
 	// Doubled delivers the message's event twice.
 	Doubled
@@ -42,14 +44,21 @@ func (u *User) DM(text string, manners ...Manner) Thread {
 }
 
 // Reply types a message in a thread, which the user starts if nobody has.
-func (u *User) Reply(thread Thread, text string, manners ...Manner) (sent Message) {
+func (u *User) Reply(thread Thread, text string, manners ...Manner) Message {
+	u.server.t.Helper()
+	return u.sendIn(thread, text, nil, manners)
+}
+
+func (u *User) sendIn(thread Thread, text string, files []File, manners []Manner) (sent Message) {
 	s := u.server
 	s.t.Helper()
 	s.change(thread.Channel, func(c *channel) {
 		if thread.ID != "" && s.channels[thread.ID] == nil {
 			s.addThread(c, thread.ID, "A thread", u)
 		}
-		sent = u.send(s.newMessage(cmp.Or(s.channels[thread.ID], c), u, ordinary), text, manners)
+		m := s.newMessage(cmp.Or(s.channels[thread.ID], c), u, ordinary)
+		s.attach(m, files...)
+		sent = u.send(m, text, manners)
 	})
 	return sent
 }
@@ -107,7 +116,10 @@ func (u *User) Pin(m Message) {
 
 func (u *User) send(m *Message, text string, manners []Manner) Message {
 	s := u.server
-	m.withFile, m.Nonce = slices.Contains(manners, WithFile), s.newID()
+	if slices.Contains(manners, WithFile) {
+		s.attach(m, fakechat.Notes)
+	}
+	m.Nonce = s.newID()
 	m.show(payload{Content: new(s.pick(m.channel, text, manners))})
 	s.publish(m)
 	if slices.Contains(manners, Doubled) {

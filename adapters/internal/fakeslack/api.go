@@ -49,8 +49,12 @@ var methods = map[string]method{
 	"users.info":            {tier4, "user", "include_locale", false, (*Server).userInfo},
 	"users.lookupByEmail":   {tier3, "email", "", false, (*Server).lookupByEmail},
 	"usergroups.users.list": {tier2, "usergroup", "", false, (*Server).groupMembers},
+	"files.info":            {tier4, "file", "count page", false, (*Server).fileInfo},
 	"views.open":            {tier4, "view", "trigger_id", true, (*Server).openView},
 	"views.publish":         {tier4, "user_id view", "", true, (*Server).publishView},
+
+	"files.getUploadURLExternal":   {tier4, "filename length", "", false, (*Server).startUpload},
+	"files.completeUploadExternal": {tier4, "files", "channel_id thread_ts", true, (*Server).completeUpload},
 }
 
 // arguments are those of one call. A structured argument is held as JSON.
@@ -70,12 +74,14 @@ type refusal struct {
 	// breach says what the caller did wrong. It is empty for a refusal that a
 	// correct bot can meet, and otherwise makes a violation.
 	breach string
+	// needed is the scope that the app lacks.
+	needed string
 }
 
 func refuse(code string) *refusal { return &refusal{code: code} }
 
 func breach(code, format string, args ...any) *refusal {
-	return &refusal{code, fmt.Sprintf(format, args...)}
+	return &refusal{code: code, breach: fmt.Sprintf(format, args...)}
 }
 
 func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
@@ -99,6 +105,9 @@ func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) refusalResponse(name string, status int, refused *refusal) response {
 	body := object{"ok": false, "error": refused.code}
+	if refused.needed != "" {
+		body["needed"] = refused.needed
+	}
 	if refused.breach != "" {
 		s.world.Violate("%s: %s: %s", name, refused.code, refused.breach)
 		body["response_metadata"] = object{"messages": []string{"[ERROR] " + refused.breach}}

@@ -45,8 +45,8 @@ func describe(t *testing.T, method string) (d description) {
 func TestMethodsMatchTheReference(t *testing.T) {
 	perMinute := map[string]int{"t2": 20, "t3": 50, "t4": 100, "t5": 0}
 	for name, m := range methods {
-		if name == "conversations.history" {
-			continue // The reference data leaves it out.
+		if name == "conversations.history" || strings.HasSuffix(name, "External") {
+			continue // The reference data leaves these out.
 		}
 		t.Run(name, func(t *testing.T) {
 			d := describe(t, name)

@@ -24,6 +24,7 @@ type Message struct {
 	Fallback string
 	// Buttons holds the labels of the buttons, and Options those of a select or checkboxes.
 	Buttons, Options []string
+	Files            []File
 	// Metadata is JSON, or empty.
 	Metadata string
 	// History holds the earlier versions, oldest first.
@@ -31,6 +32,7 @@ type Message struct {
 	Deleted bool
 
 	blocks      []block
+	files       []*hosted
 	subtype     string
 	clientMsgID string
 	botID       string
@@ -126,8 +128,12 @@ func (m *Message) wire() object {
 	if m.replies > 0 {
 		wire["thread_ts"], wire["reply_count"] = m.TS, m.replies
 	}
-	if m.subtype == "file_share" {
-		wire["files"] = []object{{"id": "F0NOTES", "name": "notes.txt", "mimetype": "text/plain", "size": 5}}
+	if len(m.files) > 0 {
+		var files []object
+		for _, f := range m.files {
+			files = append(files, f.inMessage())
+		}
+		wire["files"], wire["upload"] = files, false
 	}
 	if len(m.blocks) > 0 {
 		wire["blocks"] = echoed(m.blocks)

@@ -53,6 +53,10 @@ type Options struct {
 	Retries []time.Duration
 	// NoRateLimits lifts the rate limits. Injected 429s still apply.
 	NoRateLimits bool
+	// NoFileScopes installs the app without files:read and files:write.
+	NoFileScopes bool
+	// MaxUpload is the size of the largest file that the bot may share; the default is 1 GB.
+	MaxUpload int
 	// AckDeadline is how long the bot has to acknowledge; the default is fakechat.Deadline.
 	AckDeadline time.Duration
 	// Patience is how long a wait lasts before it fails the test; the default is 30 s.
@@ -78,6 +82,7 @@ type Server struct {
 	users    map[string]*User
 	groups   map[string][]string
 	channels map[string]*channel
+	files    map[string]*hosted
 
 	traffic  map[string]*traffic
 	faults   fakechat.Faults[Fault]
@@ -120,7 +125,7 @@ func New(t testing.TB, options Options) *Server {
 		advanced: make(chan struct{}),
 		users:    map[string]*User{}, groups: map[string][]string{}, channels: map[string]*channel{},
 		traffic: map[string]*traffic{}, triggers: map[string]*trigger{}, hooks: map[string]*hook{},
-		tickets: map[string]bool{}, acks: map[string]*awaited{},
+		tickets: map[string]bool{}, acks: map[string]*awaited{}, files: map[string]*hosted{},
 	}
 	s.AddChannel("general")
 	s.AddUser(BotName, Bot)
@@ -131,6 +136,9 @@ func New(t testing.TB, options Options) *Server {
 	mux.HandleFunc("GET /link", s.serveSocket)
 	mux.HandleFunc("POST /actions/{hook}", s.serveHook)
 	mux.HandleFunc("POST /commands/{hook}", s.serveHook)
+	mux.HandleFunc("GET /files-pri/{file}/download/{name}", s.serveFile)
+	mux.HandleFunc("POST /upload/v1/{file}", s.serveUpload)
+	mux.HandleFunc("GET /{$}", serveSignIn)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		s.world.Change(func() { s.world.Violate("no such address: %s %s", r.Method, r.URL.Path) })
 		http.NotFound(w, r)

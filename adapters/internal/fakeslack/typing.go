@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bobbin/bobbin/adapters/internal/fakechat"
 )
 
 // Manner varies how a message is sent or delivered.
@@ -11,7 +13,7 @@ type Manner int
 
 // The manners. By default a mention's two events take turns at coming first.
 const (
-	// WithFile attaches a file.
+	// WithFile attaches a small file; see also User.Attach.
 	WithFile Manner = iota
 	// Broadcast also sends a reply to the channel.
 	Broadcast
@@ -23,6 +25,14 @@ const (
 	Doubled
 	// NoWait returns without waiting for the bot, so messages may overtake each other.
 	NoWait
+	// Stubs tells only the ids of the files, as in a channel shared with another organisation.
+	Stubs
+	// External makes the files links to another service.
+	External
+	// FilesDeleted deletes the files before the message is delivered.
+	FilesDeleted
+	// BareMention leaves the files out of app_mention, whose rich text only refers to them.
+	BareMention
 )
 
 // Say types a message at the top level of a channel, and returns its thread.
@@ -54,6 +64,14 @@ func (u *User) MentionIn(thread Thread, text string, manners ...Manner) Message 
 
 // Reply types a message in a thread.
 func (u *User) Reply(thread Thread, text string, manners ...Manner) Message {
+	u.server.t.Helper()
+	if slices.Contains(manners, WithFile) {
+		return u.send(thread, text, []File{fakechat.Notes}, manners)
+	}
+	return u.send(thread, text, nil, manners)
+}
+
+func (u *User) send(thread Thread, text string, files []File, manners []Manner) Message {
 	s := u.server
 	s.t.Helper()
 	c := s.mustFindChannel(thread.Channel)
@@ -61,8 +79,8 @@ func (u *User) Reply(thread Thread, text string, manners ...Manner) Message {
 	var events []event
 	s.world.Change(func() {
 		m := &Message{User: u.ID, ThreadTS: thread.TS, Text: text, Fallback: s.encodeTyped(text), clientMsgID: s.newID("client-")}
-		if slices.Contains(manners, WithFile) {
-			m.subtype = "file_share"
+		for _, file := range files {
+			m.attach(s.host(file, manners...))
 		}
 		if slices.Contains(manners, Broadcast) {
 			m.subtype = "thread_broadcast"
@@ -95,7 +113,15 @@ func (s *Server) speak(u *User, c *channel, m *Message, manners []Manner) []even
 	if !mentionsBot(c, m) {
 		return events
 	}
-	events = append(events, s.newEvent(c, u.spoken(m, "app_mention")))
+	mention := u.spoken(m, "app_mention")
+	if slices.Contains(manners, BareMention) {
+		for _, field := range []string{"files", "upload", "subtype"} {
+			delete(mention, field)
+		}
+		section := object{"type": "rich_text_section", "elements": []object{{"type": "file", "file_id": m.files[0].id}}}
+		mention["blocks"] = []object{{"type": "rich_text", "elements": []object{section}}}
+	}
+	events = append(events, s.newEvent(c, mention))
 	s.mentions++
 	if slices.Contains(manners, MentionFirst) || s.mentions%2 == 0 && !slices.Contains(manners, MessageFirst) {
 		slices.Reverse(events)

@@ -26,6 +26,8 @@ type Driver interface {
 	Group() string
 	// Thread lists the bot's messages that are on show in the conversation, oldest first.
 	Thread() []Message
+	// Channel lists those anywhere in the conversation's channel.
+	Channel() []Message
 	// WaitFor returns once the condition holds, which it checks whenever what people
 	// see changes. It fails the test if that takes too long.
 	WaitFor(description string, condition func() bool)
@@ -38,6 +40,10 @@ type Person interface {
 	Mention(text string)
 	// Say types in the conversation, where "@ben" mentions ben.
 	Say(text string)
+	// SayIn types in a thread that the bot has started, or in the direct chat that has none.
+	SayIn(thread chat.Place, text string)
+	// Attach sends files in the conversation, without text.
+	Attach(files ...File)
 	// DM types in the person's direct messages with the bot.
 	DM(text string)
 	// Command uses /bobbin in a channel.
@@ -62,6 +68,7 @@ type Message struct {
 	Formatted bool
 	// Controls holds the labels of the buttons and of a menu's options.
 	Controls []string
+	Files    []File
 }
 
 // Traits are what a platform lacks. For each, the suite checks what stands in its place.
@@ -76,6 +83,8 @@ type Traits struct {
 	// SharedScreen: everyone sees everything, so every list of messages is the whole
 	// screen as one Message. A direct message names its recipient.
 	SharedScreen bool
+	// NamesFiles: an upload is shown only as its name and size.
+	NamesFiles bool
 	// NoControls: choices are listed in the text, and a person taps by typing. Only
 	// the buttons of an approval give a Click.
 	NoControls bool
@@ -99,6 +108,8 @@ func Run(t *testing.T, newDriver func(t *testing.T) Driver) {
 		"responder": responderTests(),
 		"directory": directoryTests(),
 		"events":    eventTests(),
+		"files":     fileTests(),
+		"threads":   threadTests(),
 		"asks":      askTests(),
 		"approvals": approvalTests(),
 		"replies":   replyTests(),

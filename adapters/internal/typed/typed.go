@@ -1,4 +1,5 @@
-// Package typed is what the platforms share in undoing their encodings of mentions.
+// Package typed is what the platforms share about the parts of a message: the mentions
+// that people type, the files that they attach, and the mark by which the bot knows its own.
 package typed
 
 import (
