@@ -23,7 +23,7 @@ func (v visit) recall() {
 }
 
 func (v visit) readNotebook() {
-	if v.node.Agent == nil || v.Run.Request.Options.Project == "" && !v.keepsNotebook {
+	if v.node.Agent == nil || v.Run.Workspace.Project == "" && !v.keepsNotebook {
 		v.work()
 		return
 	}
@@ -60,7 +60,7 @@ func (v visit) remember(task engine.Memory, err error) {
 		v.remembered(&task, engine.Outcome{Failure: &engine.Failure{Kind: engine.FailInvalid, Message: err.Error()}})
 		return
 	}
-	task.Project = v.Run.Request.Options.Project
+	task.Project = v.Run.Workspace.Project
 	v.Do(v.node.ID, engine.Task{Memory: &task})
 }
 

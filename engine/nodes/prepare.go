@@ -66,19 +66,18 @@ func (p pass) isolated() bool {
 }
 
 func (p pass) askForLock() {
-	p.Do(lockStep, engine.Task{Lock: &engine.Lock{Project: p.Run.Request.Options.Project, Shared: p.graph.Locking == spec.Shared}})
+	p.Do(lockStep, engine.Task{Lock: &engine.Lock{Project: p.Run.Workspace.Project, Shared: p.graph.Locking == spec.Shared}})
 }
 
 // prepared goes on from one of the steps before the first node.
 func (p pass) prepared(step string, outcome engine.Outcome) {
-	project := p.Run.Request.Options.Project
 	switch failure := outcome.Failure; {
 	case outcome.Task == nil:
 		p.askForLock()
 		return
 	case failure != nil && failure.Kind == engine.FailConflict && step == lockStep:
 		record := p.Step(step)
-		record.Title = fmt.Sprintf("Waiting for another run to finish with the project %q", project)
+		record.Title = fmt.Sprintf("Waiting for another run to finish with the project %q", p.Run.Workspace.Project)
 		p.Sleep(step, min(firstLockDelay<<min(record.Retries, 5), lastLockDelay))
 		record.Retries++
 		return
@@ -92,8 +91,8 @@ func (p pass) prepared(step string, outcome engine.Outcome) {
 	switch {
 	case step == preflightStep:
 		p.setUp()
-	case step == setupStep && project != "" && !p.isolated() && p.graph.Locking != spec.Unlocked:
-		p.Begin(lockStep, fmt.Sprintf("Locking the project %q", project))
+	case step == setupStep && p.Run.Workspace.Project != "" && !p.isolated() && p.graph.Locking != spec.Unlocked:
+		p.Begin(lockStep, fmt.Sprintf("Locking the project %q", p.Run.Workspace.Project))
 		p.askForLock()
 	default:
 		p.schedule()
