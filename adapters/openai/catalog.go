@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,7 +39,7 @@ func (m *Model) Catalog(ctx context.Context) (work.Catalog, error) {
 	}
 	catalog := work.Catalog{}
 	for _, model := range listed {
-		efforts := append(model.Efforts, model.Capabilities.Supports.Efforts...) //nolint:gocritic // model is a copy
+		efforts := slices.Concat(model.Efforts, model.Capabilities.Supports.Efforts)
 		// Ollama and Gemini list their models under longer names than they require.
 		short := strings.TrimPrefix(strings.TrimSuffix(model.ID, ":latest"), "models/")
 		catalog[model.ID], catalog[short] = efforts, efforts

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bobbin/bobbin/adapters/internal/fakemodel"
 	"github.com/bobbin/bobbin/adapters/openai"
+	"github.com/bobbin/bobbin/engine"
 )
 
 func TestTextsAreEmbeddedInBatchesAndInOrder(t *testing.T) {
@@ -38,6 +39,6 @@ func TestEmbeddingFailures(t *testing.T) {
 		server := fakemodel.Start(t)
 		server.HandleEmbeddings(func(fakemodel.Request) fakemodel.Reply { return test.reply })
 		_, err := openai.NewEmbedder(options(server)).Embed(t.Context(), []string{"a", "b"})
-		wantFailure(t, err, provider(test.want))
+		wantFailure(t, err, engine.Failure{Kind: engine.FailProvider, Message: test.want, Transient: test.reply.Status == 500})
 	}
 }

@@ -45,6 +45,10 @@ func provider(message string) engine.Failure {
 	return engine.Failure{Kind: engine.FailProvider, Message: message}
 }
 
+func passing(message string) engine.Failure {
+	return engine.Failure{Kind: engine.FailProvider, Message: message, Transient: true}
+}
+
 func TestRequest(t *testing.T) {
 	bothWays(t, "roles and schema", func(t *testing.T, server *fakemodel.Server, call engine.ModelCall) {
 		server.Queue(fakemodel.Reply{Text: "{}"})
@@ -113,8 +117,8 @@ func TestFailures(t *testing.T) {
 		want  engine.Failure
 	}{
 		"400":               {fakemodel.Reply{Status: 400}, provider("the model's server rejected the request (HTTP 400)")},
-		"500":               {fakemodel.Reply{Status: 500}, provider("the model's server answered with HTTP 500")},
-		"a proxy's page":    {fakemodel.Reply{Status: 502, Raw: "<html>"}, provider("the model's server answered with HTTP 502")},
+		"500":               {fakemodel.Reply{Status: 500}, passing("the model's server answered with HTTP 500")},
+		"a proxy's page":    {fakemodel.Reply{Status: 502, Raw: "<html>"}, passing("the model's server answered with HTTP 502")},
 		"429":               {fakemodel.Reply{Status: 429}, limited(0)},
 		"wait in seconds":   {fakemodel.Reply{Status: 429, RetryAfter: "7"}, limited(7 * time.Second)},
 		"wait of nonsense":  {fakemodel.Reply{Status: 429, RetryAfter: "NaN"}, limited(0)},
@@ -130,12 +134,12 @@ func TestFailures(t *testing.T) {
 		},
 		"wait on 503": {
 			fakemodel.Reply{Status: 503, RetryAfter: "3"},
-			engine.Failure{Kind: engine.FailProvider, Message: "the model's server answered with HTTP 503", RetryAfter: 3 * time.Second},
+			engine.Failure{Kind: engine.FailProvider, Message: "the model's server answered with HTTP 503", RetryAfter: 3 * time.Second, Transient: true},
 		},
 		"refusal":         {fakemodel.Reply{Refusal: "No."}, provider("the model refused to answer")},
 		"filter":          {fakemodel.Reply{Text: "Hi", FinishReason: "content_filter"}, provider("the model's content filter stopped the reply")},
-		"gateway's error": {fakemodel.Reply{Text: "Hi", FinishReason: "error"}, provider("the model's reply broke off")},
-		"dropped":         {fakemodel.Reply{Text: "Hi", End: fakemodel.BreakOff}, provider("the model's reply broke off")},
+		"gateway's error": {fakemodel.Reply{Text: "Hi", FinishReason: "error"}, passing("the model's reply broke off")},
+		"dropped":         {fakemodel.Reply{Text: "Hi", End: fakemodel.BreakOff}, passing("the model's reply broke off")},
 		"not JSON":        {fakemodel.Reply{Raw: "data: <html>\n\n"}, provider("the model's server sent a reply that could not be read")},
 		"a byte too long": {fakemodel.Reply{Text: strings.Repeat("a", engine.MaxOutput+1)}, tooLong},
 		"endless line":    {fakemodel.Reply{Raw: strings.Repeat(" ", 5<<20), End: fakemodel.Stall}, tooLong},
@@ -161,7 +165,7 @@ func TestStreamsThatEndBadly(t *testing.T) {
 		server := fakemodel.Start(t)
 		server.Queue(fakemodel.Reply{Raw: raw})
 		_, err := openai.New(options(server)).Complete(t.Context(), hello(true), nil)
-		wantFailure(t, err, provider(want))
+		wantFailure(t, err, passing(want))
 		if strings.Contains(err.Error(), fakemodel.APIKey) {
 			t.Errorf("the key is in %q", err)
 		}
@@ -185,7 +189,7 @@ func TestBadOptions(t *testing.T) {
 			o := options(server)
 			test.change(&o, server)
 			_, err := openai.New(o).Complete(t.Context(), call, nil)
-			wantFailure(t, err, provider(test.want))
+			wantFailure(t, err, engine.Failure{Kind: engine.FailProvider, Message: test.want, Transient: name == "down"})
 			if text := err.Error(); strings.Contains(text, secret) || !strings.Contains(text, test.detail) {
 				t.Errorf("the log would read %q", text)
 			}

@@ -73,9 +73,13 @@ func writeArtifact(root *os.Root, artifact engine.Artifact) error {
 }
 
 // replaceFile writes a file so that a reader sees the old text or the new, never a part.
+// The mode is for a file that is new.
 func replaceFile(root *os.Root, name, text string, mode os.FileMode) error {
 	draft := path.Join(path.Dir(name), ".bobbin-"+rand.Text())
 	err := root.WriteFile(draft, []byte(text), mode)
+	if old, missing := root.Lstat(name); err == nil && missing == nil && old.Mode().IsRegular() {
+		err = root.Chmod(draft, old.Mode().Perm())
+	}
 	if err == nil {
 		err = root.Rename(draft, name)
 	}

@@ -44,8 +44,8 @@ type Allowance struct {
 // is one to show.
 type Host struct {
 	options Options
-	// worktrees is held while one is made.
-	worktrees sync.Mutex
+	// worktrees is held while one is made, and writing while a tool changes a file.
+	worktrees, writing sync.Mutex
 
 	mu sync.Mutex
 	// ledgers are by artifacts folder.

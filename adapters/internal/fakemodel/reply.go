@@ -20,6 +20,8 @@ type Reply struct {
 	End Ending
 	// FinishReason is "stop", or "tool_calls" with Calls, or "length" for one token, unless it is set.
 	FinishReason string
+	// Model is the one that is said to have answered, if not the one that was asked.
+	Model string
 	// Refusal is what the model says when it refuses.
 	Refusal string
 	// Calls follow the text. A stream sends their arguments in interleaved fragments.
@@ -78,7 +80,7 @@ func (r Reply) write(ctx context.Context, w http.ResponseWriter, request Request
 }
 
 func (r Reply) complete(ctx context.Context, w http.ResponseWriter, request Request) {
-	out := &completion{w: w, request: request}
+	out := &completion{w: w, request: request, model: cmp.Or(r.Model, request.Model)}
 	out.odds = rank(r.Odds, request.TopLogProbs)
 	if out.odds != nil {
 		r.Text = cmp.Or(r.Text, out.odds.Content[0].Token)

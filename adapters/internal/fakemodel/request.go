@@ -9,6 +9,7 @@ import (
 	"mime"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -22,6 +23,9 @@ type Request struct {
 	// Schema and Strict come from a response_format of type json_schema.
 	Schema json.RawMessage
 	Strict bool
+	// JSON is set by a response_format of type json_object.
+	JSON   bool
+	Effort string
 	Tools  []Tool
 	// MaxTokens and TopLogProbs are zero unless they were sent.
 	MaxTokens, TopLogProbs int
@@ -55,6 +59,7 @@ type requestBody struct {
 	MaxTokens     int           `json:"max_tokens"`
 	LogProbs      bool          `json:"logprobs"`
 	TopLogProbs   int           `json:"top_logprobs"`
+	Effort        string        `json:"reasoning_effort"`
 	Stream        bool          `json:"stream"`
 	StreamOptions *struct {
 		IncludeUsage bool `json:"include_usage"`
@@ -73,7 +78,7 @@ type responseFormat struct {
 }
 
 // readRequest returns as much of a request as could be read, and why it is refused, if it is.
-func readRequest(r *http.Request) (Request, *apiError) {
+func (s *Server) readRequest(r *http.Request) (Request, *apiError) {
 	request := Request{Header: r.Header}
 	decode, known := map[string]func(io.Reader) error{
 		"/v1/chat/completions": request.decodeChat, "/v1/embeddings": request.decodeEmbeddings,
@@ -82,20 +87,27 @@ func readRequest(r *http.Request) (Request, *apiError) {
 		return request, &apiError{http.StatusNotFound, "unknown_url", fmt.Sprintf("there is no %s %s", r.Method, r.URL.Path)}
 	}
 	malformed := decode(r.Body)
-	key, bearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
+	if refusal := authorize(r); refusal != nil {
+		return request, refusal
+	}
 	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	switch {
-	case !bearer || key != APIKey:
-		// The key is echoed, as some servers do, so that a test can see it removed.
-		return request, &apiError{http.StatusUnauthorized, "invalid_api_key", "incorrect API key: " + key}
 	case mediaType != "application/json":
 		return request, &apiError{http.StatusBadRequest, "invalid_request", "the content type must be application/json"}
 	case malformed != nil:
 		return request, &apiError{http.StatusBadRequest, "invalid_request", malformed.Error()}
-	case request.Model != Model:
+	case !s.offers(request.Model):
 		return request, &apiError{http.StatusNotFound, "model_not_found", "there is no model " + request.Model}
 	}
 	return request, nil
+}
+
+func authorize(r *http.Request) *apiError {
+	if key, bearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); !bearer || key != APIKey {
+		// The key is echoed, as some servers do, so that a test can see it removed.
+		return &apiError{http.StatusUnauthorized, "invalid_api_key", "incorrect API key: " + key}
+	}
+	return nil
 }
 
 func decodeStrictly[Body any](from io.Reader, body *Body) error {
@@ -118,7 +130,7 @@ func (r *Request) decodeChat(from io.Reader) error {
 		return err
 	}
 
-	r.Model, r.Stream = body.Model, body.Stream
+	r.Model, r.Stream, r.Effort = body.Model, body.Stream, body.Effort
 	r.IncludeUsage = body.StreamOptions != nil && body.StreamOptions.IncludeUsage
 	r.MaxTokens, r.TopLogProbs = body.MaxTokens, body.TopLogProbs
 	if err := errors.Join(r.decodeMessages(body.Messages), r.decodeTools(body.Tools)); err != nil {
@@ -131,6 +143,8 @@ func (r *Request) decodeChat(from io.Reader) error {
 		return errors.New("messages cannot be empty")
 	case body.StreamOptions != nil && !body.Stream:
 		return errors.New("stream_options requires stream")
+	case !slices.Contains([]string{"", "none", "minimal", "low", "medium", "high", "xhigh"}, body.Effort):
+		return errors.New("reasoning_effort has no such value")
 	case body.MaxTokens < 0:
 		return errors.New("max_tokens cannot be negative")
 	case body.TopLogProbs < 0 || body.TopLogProbs > 20:
@@ -147,8 +161,14 @@ func (r *Request) decodeFormat(format *responseFormat) error {
 	switch {
 	case format == nil, format.Type == "text" && format.JSONSchema == nil:
 		return nil
+	case format.Type == "json_object" && format.JSONSchema == nil:
+		r.JSON = true
+		if !slices.ContainsFunc(r.Messages, func(m Message) bool { return strings.Contains(strings.ToLower(m.Text), "json") }) {
+			return errors.New("json_object requires a message that mentions JSON")
+		}
+		return nil
 	case format.Type != "json_schema" || format.JSONSchema == nil:
-		return errors.New("response_format must be text, or json_schema with its json_schema")
+		return errors.New("response_format must be text, json_object, or json_schema with its json_schema")
 	case !validName.MatchString(format.JSONSchema.Name):
 		return fmt.Errorf("response_format.json_schema.name must match %s", validName)
 	case !bytes.HasPrefix(format.JSONSchema.Schema, []byte("{")):

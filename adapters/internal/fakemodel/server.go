@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-// The only key and model that a server accepts.
+// The only key that a server accepts, and its only model until it is told to Offer more.
 const (
 	APIKey = "sk-fake-0123456789abcdef"
 	Model  = "fake-model"
@@ -30,8 +30,10 @@ type Server struct {
 
 	t           testing.TB
 	connections atomic.Int64
+	listings    atomic.Int64
 
 	mu         sync.Mutex
+	models     map[string][]string
 	queue      []Reply
 	handle     func(Request) Reply
 	embeddings func(Request) Reply
@@ -46,6 +48,7 @@ type Server struct {
 // fails the test if no reply is scripted.
 func Start(t testing.TB) *Server {
 	s := &Server{t: t, arrived: make(chan struct{}), embeddings: func(Request) Reply { return Reply{} }}
+	s.models = map[string][]string{Model: nil}
 	ctx, stop := context.WithCancel(context.Background())
 	server := httptest.NewUnstartedServer(http.HandlerFunc(s.serve))
 	server.Config.BaseContext = func(net.Listener) context.Context { return ctx }
@@ -126,7 +129,11 @@ func (s *Server) Next() Request {
 func (s *Server) Connections() int { return int(s.connections.Load()) }
 
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
-	request, refusal := readRequest(r)
+	if r.Method == http.MethodGet && r.URL.Path == "/v1/models" {
+		s.list(w, r)
+		return
+	}
+	request, refusal := s.readRequest(r)
 	if refusal != nil {
 		request.Refused = refusal.message
 		s.record(request)

@@ -44,6 +44,7 @@ type usage struct {
 type completion struct {
 	w       http.ResponseWriter
 	request Request
+	model   string
 	text    strings.Builder
 	calls   []callBody
 	odds    *logProbs
@@ -71,7 +72,7 @@ func (c *completion) finish(reason, refusal string) {
 		if c.text.Len() == 0 && len(c.calls) > 0 {
 			whole.Content = nil
 		}
-		_, _ = c.w.Write(encode("chat.completion", c.usage(), choice{Message: whole, LogProbs: c.odds, FinishReason: &reason}))
+		_, _ = c.w.Write(c.encode("chat.completion", c.usage(), choice{Message: whole, LogProbs: c.odds, FinishReason: &reason}))
 		return
 	}
 	if refusal != "" {
@@ -94,7 +95,7 @@ func (c *completion) usage() *usage {
 }
 
 func (c *completion) chunk(u *usage, choices ...choice) {
-	c.event(encode("chat.completion.chunk", u, choices...))
+	c.event(c.encode("chat.completion.chunk", u, choices...))
 }
 
 func (c *completion) event(data []byte) {
@@ -102,9 +103,9 @@ func (c *completion) event(data []byte) {
 	flush(c.w)
 }
 
-func encode(object string, u *usage, choices ...choice) []byte {
+func (c *completion) encode(object string, u *usage, choices ...choice) []byte {
 	data, _ := json.Marshal(response{ // these types always marshal
-		ID: "chatcmpl-fake", Object: object, Created: time.Now().Unix(), Model: Model,
+		ID: "chatcmpl-fake", Object: object, Created: time.Now().Unix(), Model: c.model,
 		Choices: append([]choice{}, choices...), Usage: u,
 	})
 	return data

@@ -1,0 +1,118 @@
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+const maxPath = 4096
+
+// bounds are the folders that decide where file tools may go, with their links resolved.
+type bounds struct {
+	folder, artifacts, data string
+}
+
+func (c toolCall) bounds() (bounds, error) {
+	folder, folderErr := realPath(c.workspace.Folder)
+	artifacts, artifactsErr := realPath(c.workspace.Artifacts)
+	data, dataErr := realPath(c.host.options.Data)
+	return bounds{folder, artifacts, data}, errors.Join(folderErr, artifactsErr, dataErr)
+}
+
+// place is a path that a tool may use. It is opened through its root, so that a link that
+// appears after the check still cannot lead out.
+type place struct {
+	bounds
+	root *os.Root
+	// name is within the root, has slashes, and goes through no link.
+	name string
+}
+
+// locate returns the place that a model's path stands for. The caller closes its root.
+func (c toolCall) locate(path string) (place, error) {
+	b, err := c.bounds()
+	if err != nil {
+		return place{}, err
+	}
+	return b.locate(path)
+}
+
+func (b bounds) locate(path string) (place, error) {
+	if len(path) > maxPath {
+		return place{}, fmt.Errorf("the path is over %d bytes", maxPath)
+	}
+	absolute := path
+	if !filepath.IsAbs(path) {
+		absolute = filepath.Join(b.folder, path)
+	}
+	resolved, err := realPath(filepath.Clean(absolute))
+	if err != nil {
+		return place{}, err
+	}
+	for _, folder := range []string{b.artifacts, b.folder} {
+		name, within := inside(folder, resolved)
+		if !within {
+			continue
+		}
+		if b.forbids(resolved) || holdsSecrets(filepath.Base(path)) {
+			return place{}, fmt.Errorf("%s is off limits, since it may hold secrets", path)
+		}
+		root, err := os.OpenRoot(folder)
+		return place{bounds: b, root: root, name: filepath.ToSlash(name)}, err
+	}
+	return place{}, fmt.Errorf("%s is outside the working folder %s and the artifacts folder %s", path, b.folder, b.artifacts)
+}
+
+// forbids reports whether a resolved path is a .env file or the bot's own data. A run's
+// artifacts and worktree lie among that data, and are allowed.
+func (b bounds) forbids(path string) bool {
+	if holdsSecrets(filepath.Base(path)) {
+		return true
+	}
+	// Some file systems ignore letter case.
+	if _, isData := inside(strings.ToLower(b.data), strings.ToLower(path)); !isData {
+		return false
+	}
+	_, isArtifact := inside(b.artifacts, path)
+	relative, folderIsData := inside(b.data, b.folder)
+	return !isArtifact && (!folderIsData || relative == ".")
+}
+
+var (
+	envFile    = regexp.MustCompile(`(?i)^\.env(rc|[._-].*)?$|\.env$`)
+	envExample = regexp.MustCompile(`(?i)\.(example|sample|template)$`)
+	gitFolder  = regexp.MustCompile(`(?i)(^|/)\.git(/|$)`)
+)
+
+func holdsSecrets(name string) bool {
+	return envFile.MatchString(name) && !envExample.MatchString(name)
+}
+
+// realPath resolves the links in a clean, absolute path whose end may not exist yet.
+func realPath(path string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(path)
+	if !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path {
+		return resolved, err
+	}
+	if _, err := os.Lstat(path); err == nil {
+		return "", errors.New("the path goes through a link that leads nowhere")
+	}
+	parent, err := realPath(filepath.Dir(path))
+	return filepath.Join(parent, filepath.Base(path)), err
+}
+
+// absolute is the place's whole path.
+func (p place) absolute() string { return filepath.Join(p.root.Name(), p.name) }
+
+// shown is the path that a model is told: relative if it is in the working folder.
+func (p place) shown() string {
+	if p.root.Name() == p.folder {
+		return p.name
+	}
+	return p.absolute()
+}

@@ -1,0 +1,106 @@
+package shell
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+const (
+	// maxFile is the most bytes in a file that a tool reads or makes.
+	maxFile = 16 << 20
+	// maxResult leaves room for a note on what was left out.
+	maxResult    = engine.MaxToolResult - 1<<10
+	defaultLines = 2000
+)
+
+var (
+	errTooLarge = fmt.Errorf("the file is over %d MiB", maxFile>>20)
+	errBinary   = errors.New("the file is not text")
+)
+
+var readTool = tool{
+	name:        engine.ReadTool,
+	description: "Reads a text file in the working folder or the artifacts folder. Each line follows its number and a tab.",
+	parameters: []parameter{
+		filePath,
+		{"offset", "integer", "The number of the first line to read. Default 1.", false},
+		{"limit", "integer", "The most lines to read. Default 2000.", false},
+	},
+	run: toolCall.read,
+}
+
+func (c toolCall) read(context.Context) (string, error) {
+	file, err := c.locate(c.FilePath)
+	if err != nil {
+		return "", err
+	}
+	defer file.root.Close()
+	text, err := file.text()
+	if err != nil {
+		return "", err
+	}
+	first, limit := max(c.Offset, 1), cmp.Or(max(c.Limit, 0), defaultLines)
+	var out strings.Builder
+	number := 0
+	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+		if number++; number < first {
+			continue
+		}
+		if number-first == limit || number > first && out.Len()+len(line) > maxResult {
+			fmt.Fprintf(&out, "[There is more. Read on with offset %d.]", number)
+			break
+		}
+		fmt.Fprintf(&out, "%6d\t%s\n", number, strings.TrimRight(line, "\r\n"))
+	}
+	return cmp.Or(out.String(), fmt.Sprintf("[The file has %d lines.]", number)), nil
+}
+
+// text returns the content of a regular file.
+func (p place) text() (string, error) {
+	info, err := p.root.Stat(p.name)
+	if err != nil {
+		return "", err
+	}
+	if err := regular(info); err != nil {
+		return "", err
+	}
+	if info.Size() > maxFile {
+		return "", errTooLarge
+	}
+	// The flag keeps a FIFO that has just taken the file's place from blocking.
+	file, err := p.root.OpenFile(p.name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	if opened, err := file.Stat(); err != nil || !opened.Mode().IsRegular() {
+		return "", errors.New("the file changed while it was opened")
+	}
+	var text strings.Builder
+	if _, err := io.Copy(&text, io.LimitReader(file, maxFile)); err != nil {
+		return "", err
+	}
+	if strings.ContainsRune(text.String(), 0) {
+		return "", errBinary
+	}
+	return text.String(), nil
+}
+
+func regular(info fs.FileInfo) error {
+	switch {
+	case info.IsDir():
+		return errors.New("the path is a folder; list it with Glob")
+	case !info.Mode().IsRegular():
+		return errors.New("the path is not a regular file")
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package work_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/bobbin/bobbin/bot/work"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// modelServer answers with the model and the effort that it was asked for.
+type modelServer struct {
+	catalog  work.Catalog
+	listings int
+}
+
+func (*modelServer) Complete(_ context.Context, call engine.ModelCall, _ func(string)) (engine.Completion, error) {
+	return engine.Completion{Model: call.Choice.Model, Text: call.Choice.Effort}, nil
+}
+
+func (s *modelServer) Catalog(context.Context) (work.Catalog, error) {
+	if s.listings++; s.catalog == nil {
+		return nil, errors.New("their words")
+	}
+	return s.catalog, nil
+}
+
+func withProviders(server *modelServer) work.Services {
+	return work.Services{
+		Models: map[string]work.Model{engine.DefaultModel: server},
+		Providers: work.Providers{Named: map[string]work.Provider{
+			"acme":    {Server: server, Default: "usual", Tiers: map[string]string{"fast": "small", "deep": "retired"}},
+			"bare":    {Server: server},
+			"keyless": {Server: work.Unusable("set KEY"), Default: "usual"},
+		}},
+	}
+}
+
+func complete(t *testing.T, s work.Services, call engine.ModelCall) engine.TaskDone {
+	done, _ := s.Do(t.Context(), work.Job{Task: &engine.Task{Model: &call}})
+	return done
+}
+
+func TestModelResolution(t *testing.T) {
+	type choice = engine.ModelChoice
+	for _, test := range []struct {
+		defaultProvider string
+		choice          choice
+		want            string
+	}{
+		{"", choice{}, "utility//"},
+		{"", choice{Model: "deep"}, "utility//"},
+		{"", choice{Model: "an-id", Effort: "low"}, "utility/an-id/low"},
+		{"acme", choice{}, "acme/usual/"},
+		{"acme", choice{Model: "auto"}, "acme/usual/"},
+		{"acme", choice{Model: "balanced"}, "acme/usual/"},
+		{"acme", choice{Model: "fast", Effort: "max"}, "acme/small/xhigh"},
+		{"acme", choice{Model: "an-id", ByProvider: map[string]string{"other": "theirs"}}, "acme/an-id/"},
+		{"stub", choice{Provider: "acme", Model: "fast", ByProvider: map[string]string{"acme": "ours"}}, "acme/ours/"},
+		{"acme", choice{Provider: "stub", Model: "deep"}, "stub/stub/"},
+		{"acme", choice{Provider: "claude", Model: "theirs", Effort: "high", ByProvider: map[string]string{"claude": "theirs"}}, "utility// warned"},
+		{"bare", choice{Model: "fast"}, `the provider "bare" has no default model; give it a "default" in bobbin.yaml, or name a model's id`},
+		{"keyless", choice{}, "set KEY"},
+	} {
+		s := withProviders(&modelServer{})
+		s.Providers.Default = test.defaultProvider
+		done := complete(t, s, engine.ModelCall{Choice: &test.choice})
+		var got string
+		if done.Failure != nil {
+			got = done.Failure.Message
+		} else {
+			got = done.Completion.Provider + "/" + done.Completion.Model + "/" + done.Completion.Text + strings.Repeat(" warned", len(done.Warnings))
+		}
+		if got != test.want {
+			t.Errorf("%+v by default %q: got %q, want %q", test.choice, test.defaultProvider, got, test.want)
+		}
+	}
+}
+
+func TestStubNeedsNothingAndEchoesExactly(t *testing.T) {
+	const prompt = "  $a.output\r\n"
+	got := complete(t, work.Services{}, engine.ModelCall{
+		Choice: &engine.ModelChoice{Provider: "stub"}, Grants: []engine.Grant{{Integration: "absent"}},
+		Messages: []engine.Message{{Role: engine.RoleUser, Text: "earlier"}, {Role: engine.RoleUser, Text: prompt}, {Role: engine.RoleSystem, Text: "rules"}},
+	})
+	if diff := cmp.Diff(engine.TaskDone{Completion: &engine.Completion{Text: prompt, Provider: "stub", Model: "stub"}}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestPreflight(t *testing.T) {
+	type choice = engine.ModelChoice
+	catalog := work.Catalog{"small": {"low"}, "large": nil}
+	for name, test := range map[string]struct {
+		catalog          work.Catalog
+		choice           choice
+		listings         int
+		warning, failure string
+	}{
+		"a listed id":       {catalog, choice{Provider: "acme", Model: "large", Effort: "high"}, 1, "", ""},
+		"a slip":            {catalog, choice{Provider: "acme", Model: "lagre"}, 1, "", `node "n", provider "acme": unknown model "lagre"; did you mean "large"?`},
+		"by provider":       {catalog, choice{Provider: "acme", Model: "large", ByProvider: map[string]string{"acme": "x"}}, 1, "", `unknown model "x"`},
+		"a pinned tier":     {catalog, choice{Provider: "acme", Model: "deep"}, 1, "", `unknown model "retired"`},
+		"an effort":         {catalog, choice{Provider: "acme", Model: "fast", Effort: "max"}, 1, "", `does not take the effort "xhigh", only low`},
+		"an open tier":      {catalog, choice{Provider: "acme", Model: "balanced"}, 0, "", ""},
+		"the utility model": {catalog, choice{Model: "x"}, 1, "", `provider "utility": unknown model "x"`},
+		"the stub":          {catalog, choice{Provider: "stub", Model: "x"}, 0, "", ""},
+		"a stand-in":        {catalog, choice{Provider: "claude", Model: "x"}, 0, "the utility model stands in", ""},
+		"no catalog":        {nil, choice{Provider: "acme", Model: "x"}, 1, `"acme" were not checked: its catalog could not be read`, ""},
+		"no key":            {nil, choice{Provider: "keyless", Model: "x"}, 0, "not checked: set KEY", ""},
+	} {
+		server, use := &modelServer{catalog: test.catalog}, engine.ModelUse{Node: "n", ModelChoice: test.choice}
+		s, job := withProviders(server), work.Job{Task: &engine.Task{Preflight: &engine.Preflight{Uses: []engine.ModelUse{use, use}}}}
+		done, err := s.Do(t.Context(), job)
+		if (err != nil) != (test.failure != "") || err != nil && strings.Count(done.Failure.Message, test.failure) != 1 {
+			t.Errorf("%s: got %v, want %q", name, err, test.failure)
+		}
+		if len(done.Warnings) != min(len(test.warning), 1) || !strings.Contains(strings.Join(done.Warnings, ""), test.warning) {
+			t.Errorf("%s: got %q, want %q", name, done.Warnings, test.warning)
+		}
+		s.Providers.NoPreflight = true
+		if _, err := s.Do(t.Context(), job); err != nil || server.listings != test.listings {
+			t.Errorf("%s: switched off, got %v, with %d listings in all", name, err, server.listings)
+		}
+	}
+}
