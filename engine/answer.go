@@ -6,15 +6,26 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bobbin/bobbin/engine/internal/value"
 )
 
-// maxAnswer leaves room for an answer in its step's output.
-const maxAnswer = MaxOutput / 2
+const (
+	// maxAnswer leaves room for an answer in its step's output.
+	maxAnswer = MaxOutput / 2
+	// maxMatched is the most characters that are held to a pattern.
+	maxMatched = 10_000
+)
 
 // read turns an answer into a reply, or says why it does not fit.
 func (q *Question) read(answer Answer) (reply Reply, problem string) {
+	switch {
+	case answer.Problem != "":
+		return Reply{}, answer.Problem
+	case q.Type == File:
+		return readFiles(answer.Files)
+	}
 	text := strings.TrimSpace(answer.Text)
 	if len(answer.Selected) > 0 {
 		offered := q.Offered()
@@ -39,8 +50,10 @@ func (q *Question) read(answer Answer) (reply Reply, problem string) {
 		return q.readMulti(text)
 	case Scale:
 		return q.Range.read(text)
+	case Number:
+		return q.Bounds.read(text)
 	default:
-		return readText(text)
+		return q.readText(text)
 	}
 }
 
@@ -55,11 +68,30 @@ func readConfirm(text string) (Reply, string) {
 	}
 }
 
-func readText(text string) (Reply, string) {
-	if text == "" {
+func (q *Question) readText(text string) (Reply, string) {
+	switch {
+	case text == "":
 		return Reply{}, "Please type an answer."
+	case q.Pattern == "":
+	case utf8.RuneCountInString(text) > maxMatched:
+		return Reply{}, fmt.Sprintf("That answer is too long; the limit is %d characters.", maxMatched)
+	case !matchesWhole(q.Pattern, text):
+		return Reply{}, "That is not in the expected form."
 	}
 	return Reply{Text: text}, ""
+}
+
+func matchesWhole(pattern, text string) bool {
+	compiled := regexp.MustCompile(pattern)
+	compiled.Longest()
+	return compiled.FindString(text) == text
+}
+
+func readFiles(files []Upload) (Reply, string) {
+	if len(files) == 0 {
+		return Reply{}, "Please attach a file to your message."
+	}
+	return Reply{Text: FileNames(files), Files: files}, ""
 }
 
 func (q *Question) readChoice(text string) (Reply, string) {
@@ -127,22 +159,29 @@ func (r Range) read(text string) (Reply, string) {
 	default:
 		return Reply{}, fmt.Sprintf("Please answer with a whole number from %d to %d.", r.Min, r.Max)
 	}
-	return Reply{Text: strconv.FormatInt(whole, 10), Number: int(whole)}, ""
+	return Reply{Text: strconv.FormatInt(whole, 10), Number: float64(whole)}, ""
 }
 
-// MatchOption finds the option that typed text names, and returns its position
-// from 0. It ignores outer space and, unless that tells two labels apart, case.
-// A label wins over a number counted from 1.
-func MatchOption(options []string, text string) (int, bool) {
+// MatchLabel finds the option whose label typed text is, and returns its position from 0.
+// It ignores outer space and, unless that tells two labels apart, case.
+func MatchLabel(options []string, text string) (int, bool) {
 	text = strings.TrimSpace(text)
-	if position := slices.Index(options, text); position >= 0 {
+	position := slices.Index(options, text)
+	if position < 0 {
+		position = slices.IndexFunc(options, func(label string) bool { return sameWords(label, text) })
+	}
+	return position, position >= 0
+}
+
+// MatchOption is MatchLabel for text that may also be an option's number, counted from 1.
+// A label wins over a number.
+func MatchOption(options []string, text string) (int, bool) {
+	if position, ok := MatchLabel(options, text); ok {
 		return position, true
 	}
-	if position := slices.IndexFunc(options, func(label string) bool { return sameWords(label, text) }); position >= 0 {
-		return position, true
-	}
-	const maxDigits = 9
-	if len(text) > maxDigits {
+	text = strings.TrimSpace(text)
+	const longestNumber = 9
+	if len(text) > longestNumber {
 		return -1, false
 	}
 	number, err := strconv.Atoi(text)

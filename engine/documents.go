@@ -1,5 +1,7 @@
 package engine
 
+import "strings"
+
 // Ingest adds documents to a collection, from exactly one of URLs, Files and Text. Its
 // result is an Output with "documents", a list of {id, title, filename, source, metadata},
 // and "count".
@@ -45,4 +47,13 @@ type Upload struct {
 	// Type is a media type, such as image/png.
 	Type string `json:"type"`
 	Size int    `json:"size"`
+}
+
+// FileNames lists the names of uploads, with commas between them.
+func FileNames(files []Upload) string {
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = file.Name
+	}
+	return strings.Join(names, ", ")
 }

@@ -13,7 +13,10 @@ type Question struct {
 	// Options are the distinct labels of a Choice or a Multi.
 	Options  []string `json:"options,omitempty"`
 	Range    Range    `json:"range,omitzero"`
+	Bounds   Bounds   `json:"bounds,omitzero"`
 	Progress Progress `json:"progress,omitzero"`
+	// Pattern, if set, is a valid regular expression that all of a FreeText must match.
+	Pattern string `json:"pattern,omitempty"`
 	// Hint is plain text that says what a typed answer should look like.
 	Hint string `json:"hint,omitempty"`
 }
@@ -103,7 +106,8 @@ type Reply struct {
 	Text string
 	// Selected holds the labels of a Choice or a Multi, in the question's order.
 	Selected []string
-	// Number is the answer to a Scale, and Confirmed to a Confirm.
-	Number    int
+	// Number is the answer to a Scale or a Number, Confirmed to a Confirm, and Files to a File.
+	Number    float64
 	Confirmed bool
+	Files     []Upload
 }

@@ -1,6 +1,10 @@
 package steps
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/bobbin/bobbin/engine"
@@ -10,10 +14,9 @@ import (
 )
 
 var approvalKind = kind{
-	fields:      []string{"message", "approvers", "edit", "expires_in", "allow_self"},
-	unsupported: []string{"attachments"},
-	pauses:      true,
-	load:        loadApproval,
+	fields: []string{"message", "approvers", "edit", "expires_in", "allow_self", "attachments"},
+	pauses: true,
+	load:   loadApproval,
 }
 
 const day = 24 * time.Hour
@@ -24,7 +27,10 @@ type approval struct {
 	draft     text
 	editable  bool
 	approvers engine.Audience
-	allowSelf bool
+	// pick, if present, narrows the approvers to one of them.
+	pick        text
+	allowSelf   bool
+	attachments uploads
 	// lifetime is zero without named approvers.
 	lifetime time.Duration
 }
@@ -34,17 +40,30 @@ var _ resumer = (*approval)(nil)
 func loadApproval(l *loader, fields source.Fields) action {
 	approvers := fields.Get("approvers")
 	a := &approval{
-		message:   l.requiredText(fields, "message"),
-		draft:     l.text(fields.Get("edit")),
-		editable:  fields.Get("edit").Present(),
-		allowSelf: fields.Get("allow_self").Bool(false),
-		lifetime:  fields.Get("expires_in").Duration(time.Hour, 30*day, 3*day),
+		message:     l.requiredText(fields, "message"),
+		draft:       l.text(fields.Get("edit")),
+		editable:    fields.Get("edit").Present(),
+		allowSelf:   fields.Get("allow_self").Bool(false),
+		lifetime:    loadLifetime(fields),
+		attachments: l.uploads(fields.Get("attachments")),
 	}
 	clean := approvers.Checkpoint()
-	a.approvers = common.Audience(approvers.FieldsWithout(unsupportedApproverKeys, "roles", "members"), l.home)
+	named := approvers.Fields("roles", "members", "pick")
+	a.approvers = common.Audience(named, l.home)
 	// A list that was left empty must not turn into approval by the requester.
-	if a.approvers.Empty() && approvers.Written() && clean() {
+	switch pick := named.Get("pick"); {
+	case !clean() || !approvers.Written():
+	case a.approvers.Empty() && pick.Written():
+		pick.Key().Errorf(`"pick" chooses among "roles" and "members"; add one of them, written out`)
+	case a.approvers.Empty():
 		approvers.Key().Errorf(`"approvers" names nobody; add roles or members, or remove it to let the person in the chat decide`)
+	case pick.Written():
+		a.pick = l.requiredText(named, "pick")
+		if constant, known := a.pick.constant(); known {
+			if _, err := a.readPick(constant); err != nil {
+				pick.Errorf("%v", err)
+			}
+		}
 	}
 	if !approvers.Written() {
 		a.lifetime = 0
@@ -55,6 +74,25 @@ func loadApproval(l *loader, fields source.Fields) action {
 		}
 	}
 	return a
+}
+
+func loadLifetime(fields source.Fields) time.Duration {
+	return fields.Get("expires_in").Duration(time.Hour, 30*day, 3*day)
+}
+
+// readPick checks all that can be told without looking up the person's roles.
+func (a *approval) readPick(v any) (string, error) {
+	if isEmpty(v) {
+		return "", errors.New(`"pick" names nobody`)
+	}
+	address, err := readEmailAddress(v)
+	if err != nil {
+		return "", fmt.Errorf(`in "pick": %w`, err)
+	}
+	if len(a.approvers.Roles) == 0 && !slices.Contains(a.approvers.Members, address) {
+		return "", fmt.Errorf(`"pick" names %s, who is not among the approvers`, address)
+	}
+	return address, nil
 }
 
 func (*approval) branches() []string {
@@ -71,28 +109,53 @@ func (a *approval) outputs() []string {
 
 func (a *approval) start(v visit) (*value.Object, error) {
 	r := renderer{visit: v}
-	request := engine.Approval{Message: r.text(a.message), Approvers: a.approvers, AllowSelf: a.allowSelf}
-	input := value.NewObject().Set("message", request.Message)
+	input := value.NewObject().Set("message", r.text(a.message))
 	if a.editable {
-		request.Draft = new(r.text(a.draft))
-		input.Set("edit", *request.Draft)
+		input.Set("edit", r.text(a.draft))
 	}
+	withFiles(input, "attachments", a.attachments.get(&r))
+	picked := r.text(a.pick)
 	if r.note(checkOutput(input)); r.err != nil {
 		return nil, r.err
 	}
 	v.record().Input = input
-	v.RequestApproval(v.step.name, request, a.lifetime)
+	if !a.pick.present() {
+		a.request(v, a.approvers, engine.Audience{})
+		return nil, nil
+	}
+	address, err := a.readPick(picked)
+	if err != nil {
+		return nil, err
+	}
+	input.Set("pick", address)
+	v.Do(v.step.name, engine.Task{Vet: &engine.Vet{Who: address, Among: a.approvers}})
 	return nil, nil
 }
 
+// request asks about what the step's record holds, which was rendered only once.
+func (a *approval) request(v visit, approvers, within engine.Audience) {
+	input := v.record().Input
+	request := engine.Approval{Message: value.Text(input.At("message")), Approvers: approvers, Within: within, AllowSelf: a.allowSelf}
+	if a.editable {
+		request.Draft = new(value.Text(input.At("edit")))
+	}
+	for _, file := range oneOrMany(input.At("attachments")) {
+		request.Attachments = append(request.Attachments, v.Run.Uploads[findUpload(v.Run.Uploads, file)])
+	}
+	v.RequestApproval(v.step.name, request, a.lifetime)
+}
+
+// decider is the address of who settled an approval, or their id where that is unknown.
+func decider(verdict *engine.Verdict) string { return cmp.Or(verdict.By.Email, verdict.By.ID) }
+
 func (a *approval) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
 	verdict := outcome.Verdict
-	approver := verdict.By.Email
-	if approver == "" {
-		approver = verdict.By.ID
+	if verdict == nil {
+		a.request(v, engine.Audience{Members: []string{value.Text(outcome.Output.At("email"))}}, a.approvers)
+		return nil, nil
 	}
 	output := value.NewObject().
-		Set("branch", string(verdict.Ruling)).Set("approver", approver).
+		Set("branch", string(verdict.Ruling)).Set("approver", decider(verdict)).
 		Set("reason", verdict.Reason).Set("decided_at", verdict.At.Format(time.RFC3339))
 	switch {
 	case verdict.Edit != nil:

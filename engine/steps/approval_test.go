@@ -119,3 +119,20 @@ edges:
 	same(t, p.Run.Verdict(first).Ruling, engine.Approved)
 	same(t, p.Run.Verdict(p.wait().ID), nil)
 }
+
+func TestPickingAnApprover(t *testing.T) {
+	among := func(audience string) string {
+		return fork(`kind: approval, message: M, edit: D, approvers: {pick: "{{ input.message }}", `+audience+`}`, "approved", "rejected", "timed_out")
+	}
+	finance := engine.Audience{Roles: []string{"finance"}}
+	p := start(t, among("roles: [finance]"), " Bo@Example.com")
+	same(t, *p.wait().Task.Vet, engine.Vet{Who: bo.Email, Among: finance})
+	same(t, *p.yield(`{"email": "bo@example.com"}`).wait().Approval,
+		engine.Approval{Message: "M", Draft: new("D"), Approvers: engine.Audience{Members: []string{bo.Email}}, Within: finance})
+	same(t, p.send(engine.Decision{Wait: p.wait().ID, Approve: true, By: bo}).Run.Steps["a"].Output.At("branch"), "approved")
+
+	start(t, among("roles: [finance]"), bo.Email).failTask(engine.FailInvalid, 0).wantFailure("no luck")
+	start(t, among("roles: [finance]"), " ").wantFailure(`"pick" names nobody`)
+	start(t, among("roles: [finance]"), "bo@example.com, cy@example.com").wantFailure("not one plain email address")
+	start(t, among("members: [cy@example.com]"), bo.Email).wantFailure("not among the approvers")
+}

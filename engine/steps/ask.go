@@ -11,14 +11,14 @@ import (
 )
 
 var askKind = kind{
-	fields:      []string{"ask", "question", "preface", "options", "progress", "scale", "items"},
-	unsupported: []string{"hint", "pattern", "sample"},
-	pauses:      true,
-	load:        loadAsk,
+	fields: []string{"ask", "question", "preface", "options", "progress", "scale", "min", "max", "pattern", "hint", "items", "sample"},
+	pauses: true,
+	load:   loadAsk,
 }
 
 const (
 	maxPreface = 2000
+	maxHint    = 300
 	// maxCount bounds the numbers of a scale and of a progress mark.
 	maxCount = 1_000_000
 )
@@ -30,20 +30,19 @@ type ask struct {
 	preface  text
 	options  operand
 	scale    scale
+	bounds   bounds
+	pattern  string
+	hint     text
 	// current and total are nil without a progress mark.
 	current, total operand
 }
 
 var _ resumer = (*ask)(nil)
 
-type scale struct {
-	least, most           int
-	leastLabel, mostLabel text
-}
-
 func loadAsk(l *loader, fields source.Fields) action {
 	asks := engine.QuestionType(fields.RequireOneOf("ask", "ask type",
-		string(engine.Confirm), string(engine.Choice), string(engine.Multi), string(engine.Scale), string(engine.FreeText)))
+		string(engine.Confirm), string(engine.Choice), string(engine.Multi), string(engine.Scale),
+		string(engine.FreeText), string(engine.Number), string(engine.File)))
 	l.current.vague = asks == ""
 	preface := l.textUpTo(fields.Get("preface"), maxPreface)
 	if fields.Get("items").Written() {
@@ -64,24 +63,35 @@ func loadAsk(l *loader, fields source.Fields) action {
 	} else {
 		forbid(fields, "only ask: scale has a scale", "scale")
 	}
+	a.loadTyped(l, fields)
+	forbid(fields, `it draws questions from "items"`, "sample")
 	if progress := fields.Get("progress"); progress.Present() {
 		a.loadProgress(l, progress)
 	}
 	return a
 }
 
-func hasOptions(asks engine.QuestionType) bool { return asks == engine.Choice || asks == engine.Multi }
-
-func (l *loader) scale(node source.Node) scale {
-	clean := node.Checkpoint()
-	fields := node.Fields("min", "max", "min_label", "max_label")
-	s := scale{least: fields.Get("min").Int(-maxCount, maxCount, 1), most: fields.Get("max").Int(-maxCount, maxCount, 5)}
-	if s.least >= s.most && clean() {
-		node.Errorf("a scale's min (%d) must be less than its max (%d)", s.least, s.most)
+// loadTyped reads the fields of the questions that offer nothing to tap.
+func (a *ask) loadTyped(l *loader, fields source.Fields) {
+	if a.asks == engine.Number || a.asks == "" {
+		a.bounds = l.bounds(fields)
+	} else {
+		forbid(fields, `only ask: number has it; those of ask: scale go under "scale"`, "min", "max")
 	}
-	s.leastLabel, s.mostLabel = l.textUpTo(fields.Get("min_label"), maxPreface), l.textUpTo(fields.Get("max_label"), maxPreface)
-	return s
+	if a.asks == engine.FreeText || a.asks == "" {
+		// A block scalar ends in a line break, which no answer does.
+		a.pattern = strings.TrimSuffix(patternText(fields.Get("pattern"), ""), "\n")
+	} else {
+		forbid(fields, "only ask: text has a pattern", "pattern")
+	}
+	if hasOptions(a.asks) || a.asks == engine.Confirm || a.asks == engine.Scale {
+		forbid(fields, "only ask: text, ask: number and ask: file have a hint", "hint")
+	} else {
+		a.hint = l.textUpTo(fields.Get("hint"), maxHint)
+	}
 }
+
+func hasOptions(asks engine.QuestionType) bool { return asks == engine.Choice || asks == engine.Multi }
 
 func (a *ask) loadProgress(l *loader, node source.Node) {
 	clean := node.Checkpoint()
@@ -112,11 +122,19 @@ func readProgress(current, total any) (engine.Progress, error) {
 	return engine.Progress{Current: int(at), Total: int(of)}, nil
 }
 
-func (*ask) outputs() []string { return unanswered().Keys() }
+func (a *ask) outputs() []string {
+	if a.asks == engine.File {
+		return append(unanswered().Keys(), "files")
+	}
+	return unanswered().Keys()
+}
 
 func (a *ask) start(v visit) (*value.Object, error) {
 	r := renderer{visit: v}
-	question := engine.Question{Type: a.asks, Preface: strings.TrimSpace(r.text(a.preface)), Text: r.text(a.question)}
+	question := engine.Question{
+		Type: a.asks, Preface: strings.TrimSpace(r.text(a.preface)), Text: r.text(a.question),
+		Pattern: a.pattern, Hint: head(strings.TrimSpace(r.text(a.hint)), maxHint),
+	}
 	input := value.NewObject().Set("question", question.Text)
 	var err error
 	if a.options != nil {
@@ -129,6 +147,9 @@ func (a *ask) start(v visit) (*value.Object, error) {
 			Min: a.scale.least, MinLabel: r.text(a.scale.leastLabel),
 			Max: a.scale.most, MaxLabel: r.text(a.scale.mostLabel),
 		}
+	}
+	if a.asks == engine.Number {
+		question.Bounds = a.bounds.get(&r)
 	}
 	if a.current != nil {
 		question.Progress, err = readProgress(r.value(a.current), r.value(a.total))
@@ -145,10 +166,15 @@ func (a *ask) start(v visit) (*value.Object, error) {
 	return nil, nil
 }
 
-// resume screens only free text. Any other answer is in the author's own words.
+// resume screens free text and numbers. What is chosen is in the author's own words.
 func (a *ask) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
-	if a.asks == engine.FreeText {
+	switch a.asks {
+	case engine.FreeText, engine.Number:
 		return v.screen(engine.Screening{Text: outcome.Reply.Text})
+	case engine.File:
+		files := v.keep(outcome.Reply.Files)
+		v.Hear(engine.FileNames(files))
+		return withFiles(unanswered().Set("answer", engine.FileNames(files)), "files", files), nil
 	}
 	v.Hear(outcome.Reply.Text)
 	output := unanswered().Set("answer", outcome.Reply.Text)
@@ -170,8 +196,17 @@ func (a *ask) screened(v visit, result screened) (*value.Object, error) {
 		v.Say("", result.text)
 		return a.start(v)
 	}
+	output := unanswered().Set("answer", result.text)
+	if a.asks == engine.Number {
+		number, unredacted := value.ParseNumber(result.text)
+		if !unredacted {
+			v.Say("", v.flow.guardrails.Input.Refusal())
+			return a.start(v)
+		}
+		output.Set("value", number)
+	}
 	v.Hear(result.text)
-	return unanswered().Set("answer", result.text), nil
+	return output, nil
 }
 
 // unanswered holds a single question's outputs, all null.

@@ -16,6 +16,8 @@ import (
 const (
 	maxItems       = 20
 	maxExplanation = 1000
+	// maxBank is the longest list that a sample is drawn from.
+	maxBank = 1000
 )
 
 // item is one question of a quiz.
@@ -30,20 +32,30 @@ type item struct {
 
 func (i item) graded() bool { return len(i.correct) > 0 }
 
+// itemValues writes items as readItems reads them back.
+func itemValues(items []item) []any {
+	list := make([]any, len(items))
+	for position, i := range items {
+		list[position] = value.NewObject().Set("id", i.id).Set("question", i.question).
+			Set("options", value.Strings(i.options)).Set("correct", value.Strings(i.correct)).Set("explanation", i.explanation)
+	}
+	return list
+}
+
 // items loads a template, or a list that is written out. What is known without a
 // run is checked now.
-func (l *loader) items(node source.Node, asks engine.QuestionType) operand {
+func (l *loader) items(node source.Node, asks engine.QuestionType, most int) operand {
 	if !node.IsList() {
 		rendered := l.text(node)
 		if constant, known := rendered.constant(); known {
-			if _, err := readItems(constant, asks); err != nil {
+			if _, err := readItems(constant, asks, most); err != nil {
 				node.Errorf("%v", err)
 			}
 		}
 		return rendered
 	}
 	var list composite
-	for _, entry := range node.ListOf(1, maxItems) {
+	for _, entry := range node.ListOf(1, most) {
 		list.parts = append(list.parts, l.item(entry.Called("an item"), asks))
 	}
 	return list
@@ -77,13 +89,16 @@ func checkCorrect(node source.Node, named any, options []string, asks engine.Que
 	}
 }
 
-func readItems(v any, asks engine.QuestionType) ([]item, error) {
+func readItems(v any, asks engine.QuestionType, most int) ([]item, error) {
 	list, ok := asList(v)
 	if !ok {
 		return nil, fmt.Errorf(`"items" must be a list of questions, or text that holds one as JSON; this is %s`, value.Describe(v))
 	}
-	if len(list) == 0 || len(list) > maxItems {
-		return nil, fmt.Errorf(`"items" must have 1 to %d questions, not %d`, maxItems, len(list))
+	if len(list) > most && len(list) <= maxBank {
+		return nil, fmt.Errorf(`"items" must have 1 to %d questions, not %d; add "sample" to draw some of them`, most, len(list))
+	}
+	if len(list) == 0 || len(list) > most {
+		return nil, fmt.Errorf(`"items" must have 1 to %d questions, not %d`, most, len(list))
 	}
 	items := make([]item, len(list))
 	for position, entry := range list {
@@ -100,8 +115,12 @@ func readItem(v any, asks engine.QuestionType) (item, error) {
 	if !ok {
 		return item{}, fmt.Errorf("expected an object with a question and options, not %s", value.Describe(v))
 	}
+	fields, err := readRow(fields)
+	if err != nil {
+		return item{}, err
+	}
 	i := item{
-		id:          fields.At("id"),
+		id:          value.AsStored(fields.At("id")),
 		question:    strings.TrimSpace(value.Text(fields.At("question"))),
 		explanation: strings.TrimSpace(value.Text(fields.At("explanation"))),
 	}
@@ -111,7 +130,6 @@ func readItem(v any, asks engine.QuestionType) (item, error) {
 	if length := utf8.RuneCountInString(i.explanation); length > maxExplanation {
 		return item{}, fmt.Errorf(`"explanation" has %d characters; the limit is %d`, length, maxExplanation)
 	}
-	var err error
 	if i.options, err = readOptions(fields.At("options")); err != nil {
 		return item{}, err
 	}

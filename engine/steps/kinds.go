@@ -20,6 +20,7 @@ var kinds = map[string]kind{
 	"documents": documentsKind,
 	"email":     emailKind,
 	"for_each":  forEachKind,
+	"handoff":   handoverKind,
 	"http":      httpKind,
 	"ingest":    ingestKind,
 	"loop":      loopKind,
@@ -75,9 +76,6 @@ func (l *loader) kindOf(step source.Node) (kind, bool) {
 		return kind{}, false
 	}
 	fields := step.OpenFields()
-	if refuseUnsupported(fields.Get("kind"), "kind", unsupportedKinds) || refuseUnsupported(fields.Get("ask"), "ask type", unsupportedAskTypes) {
-		return kind{}, false
-	}
 	entries := slices.DeleteFunc(step.Entries(), func(entry source.Node) bool {
 		return slices.Contains(commonFields, entry.Name()) || source.IsExtension(entry.Name())
 	})

@@ -27,16 +27,22 @@ var (
 // loadPattern checks a regular expression now and compiles it at its first use,
 // because counted repeats can make that a thousand times the work.
 func loadPattern(node source.Node) func() *regexp.Regexp {
-	clean := node.Checkpoint()
-	written := node.TextUpTo(maxPattern)
-	if clean() {
-		checkPattern(node, written)
-	}
+	written := patternText(node, "; combine several rules with all or any")
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(written) })
 }
 
-func checkPattern(node source.Node, written string) {
-	if strings.Contains(written, "{{") || strings.Contains(written, "{%") {
+// patternText checks a regular expression. The advice says what to do without lookarounds.
+func patternText(node source.Node, advice string) string {
+	clean := node.Checkpoint()
+	written := node.TextUpTo(maxPattern)
+	if clean() {
+		checkPattern(node, written, advice)
+	}
+	return written
+}
+
+func checkPattern(node source.Node, written, advice string) {
+	if holdsTemplate(written) {
 		node.Errorf("a regular expression must be written out, not a template")
 		return
 	}
@@ -53,7 +59,7 @@ func checkPattern(node source.Node, written string) {
 	}
 	message := "invalid regular expression: " + problem.Code.String()
 	if backtracking.MatchString(problem.Expr) {
-		message = "lookarounds and backreferences are not supported; combine several rules with all or any"
+		message = "lookarounds and backreferences are not supported" + advice
 	}
 	node.ErrorWithin(max(strings.Index(written, problem.Expr), 0), message)
 }

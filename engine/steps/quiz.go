@@ -1,7 +1,9 @@
 package steps
 
 import (
+	"crypto/sha256"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,38 +14,61 @@ import (
 )
 
 // quiz is an ask step with items: it asks a list of questions and grades them.
-// The list is rendered once and kept as the step's input, and the answers so far
-// are its progress.
+// The list is rendered once, what is to be asked of it is kept as the step's input,
+// and the answers so far are its progress.
 type quiz struct {
 	asks    engine.QuestionType
 	preface text
 	items   operand
+	// most is the longest that the list may be. From a bank, only a sample is asked.
+	most   int
+	sample setting[int]
 }
 
 func loadQuiz(l *loader, fields source.Fields, asks engine.QuestionType, preface text) action {
 	forbid(fields, `"items" gives each question its own`, "question", "options", "progress", "scale")
+	forbid(fields, `"items" are answered by choosing`, "min", "max", "pattern", "hint")
 	node := fields.Require("items")
 	if asks != "" && !hasOptions(asks) {
 		node.Key().Errorf(`"items" works only with ask: choice or ask: multi`)
 	}
-	return &quiz{asks: asks, preface: preface, items: l.items(node, asks)}
+	q := &quiz{asks: asks, preface: preface, sample: l.count(fields.Get("sample"), maxItems, maxItems), most: maxItems}
+	if fields.Get("sample").Present() {
+		q.most = maxBank
+	}
+	q.items = l.items(node, asks, q.most)
+	return q
 }
 
 func (*quiz) outputs() []string { return append(unanswered().Keys(), "answers", "score", "total") }
 
 func (q *quiz) start(v visit) (*value.Object, error) {
 	r := renderer{visit: v}
-	list, preface := r.value(q.items), r.text(q.preface)
+	list, preface, sample := r.value(q.items), r.text(q.preface), q.sample.get(&r)
 	if r.err != nil {
 		return nil, r.err
 	}
-	items, err := readItems(list, q.asks)
+	items, err := readItems(list, q.asks, q.most)
 	if err != nil {
 		return nil, err
 	}
-	v.record().Input = value.NewObject().Set("items", list)
+	if q.most == maxBank {
+		items = v.draw(items, sample)
+	}
+	input := value.NewObject().Set("items", itemValues(items))
+	if err := checkOutput(input); err != nil {
+		return nil, err
+	}
+	v.record().Input = input
 	q.ask(v, items, 0, strings.TrimSpace(preface))
 	return nil, nil
+}
+
+// draw picks items at random. Its seed is the run's, so a pass that is repeated draws the same.
+func (v visit) draw(items []item, count int) []item {
+	random := rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, v.Run.ID, " ", v.Run.StartedAt.UnixNano(), " ", v.step.name))))
+	random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	return items[:min(count, len(items))]
 }
 
 func (q *quiz) ask(v visit, items []item, position int, preface string) {
@@ -59,7 +84,7 @@ func (q *quiz) ask(v visit, items []item, position int, preface string) {
 func (q *quiz) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
 	v.Hear(outcome.Reply.Text)
 	record := v.record()
-	items, err := readItems(record.Input.At("items"), q.asks)
+	items, err := readItems(record.Input.At("items"), q.asks, maxItems)
 	if err != nil {
 		return nil, err
 	}

@@ -36,6 +36,14 @@ func (s setting[T]) get(r *renderer) T {
 	return result
 }
 
+// known returns the value if it needs no run, and otherwise the zero value.
+func (s setting[T]) known() (result T) {
+	if constant, ok := s.operand.constant(); ok {
+		result, _ = s.read(constant)
+	}
+	return result
+}
+
 // mapping loads a map of templates, or one template that gives an object or nothing.
 func (l *loader) mapping(node source.Node) setting[*value.Object] {
 	label := node.Label()

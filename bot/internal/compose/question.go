@@ -28,8 +28,8 @@ func Question(run *engine.Run, wait *engine.Wait, problem string, limits chat.Li
 	if q.Progress.Total > 0 {
 		message.Label += fmt.Sprintf(" · %d of %d", q.Progress.Current, q.Progress.Total)
 	}
-	if q.Type == engine.Scale {
-		message.Notes = []string{scaleEnd(q.Range.Min, q.Range.MinLabel) + " to " + scaleEnd(q.Range.Max, q.Range.MaxLabel)}
+	if message.Notes = guidance(q); q.Type == engine.File {
+		return message
 	}
 
 	offered := q.Offered()
@@ -46,6 +46,23 @@ func Question(run *engine.Run, wait *engine.Wait, problem string, limits chat.Li
 		return message
 	}
 	return offer(message, control, offered, q.Type == engine.Multi)
+}
+
+// guidance says what kind of answer a question takes, where its controls do not.
+func guidance(q *engine.Question) []string {
+	var notes []string
+	if q.Hint != "" {
+		notes = append(notes, q.Hint)
+	}
+	switch {
+	case q.Type == engine.Scale:
+		notes = append(notes, scaleEnd(q.Range.Min, q.Range.MinLabel)+" to "+scaleEnd(q.Range.Max, q.Range.MaxLabel))
+	case q.Type == engine.Number && q.Bounds != engine.Bounds{}:
+		notes = append(notes, fmt.Sprintf("Answer with %s.", q.Bounds))
+	case q.Type == engine.File:
+		notes = append(notes, "Attach the file to your reply.")
+	}
+	return notes
 }
 
 // QuestionText is a question under its preface.
@@ -101,7 +118,7 @@ func Answered(user engine.User, answer string) string {
 // AnswerForm is the form in which to type an answer.
 func AnswerForm(control Control, q *engine.Question) *chat.Form {
 	return &chat.Form{
-		Title: "Your answer", Submit: "Send", Prompt: q.Text,
+		Title: "Your answer", Submit: "Send", Prompt: strings.Join(append([]string{q.Text}, guidance(q)...), "\n\n"),
 		Fields: []chat.Field{{Label: "Answer"}},
 		Action: control.With(Written).Action(),
 	}
