@@ -51,7 +51,9 @@ func (v visit) askPerson(note string) (*value.Object, error) {
 		return nil, fmt.Errorf("the reworked text is larger than the limit of %d KB", engine.MaxOutput>>10)
 	}
 	record.Dialogues = nil
-	record.Input.Set(answeredByKey, nil)
+	if record.Verdict != nil {
+		record.Input.Set(answeredByKey, nil)
+	}
 	v.RequestApproval(v.node.ID, engine.Approval{
 		Message:   paragraphs(textAt(record.Input, messageKey), strings.TrimSpace(note)),
 		Approvers: gate.Approvers, AllowSelf: gate.AllowSelf, TakesResponse: gate.CaptureResponse,

@@ -89,8 +89,10 @@ func (v visit) conclude(output *value.Object, err error) {
 		return
 	}
 	v.record().Dialogues = nil
-	if err == nil {
-		err = v.check(textAt(output, "text"))
+	if text := textAt(output, "text"); len(text) > engine.MaxNodeOutput {
+		output, err = nil, fmt.Errorf("its output is larger than the limit of %d MB", engine.MaxNodeOutput>>20)
+	} else if err == nil {
+		err = v.node.OutputSchema.Check(text)
 	}
 	failure, ok := errors.AsType[*engine.Failure](err)
 	if !ok && err != nil {
@@ -99,13 +101,6 @@ func (v visit) conclude(output *value.Object, err error) {
 	if failure == nil || !v.retry(failure) {
 		v.settle(output, failure)
 	}
-}
-
-func (v visit) check(output string) error {
-	if len(output) > engine.MaxNodeOutput {
-		return fmt.Errorf("its output is larger than the limit of %d MB", engine.MaxNodeOutput>>20)
-	}
-	return v.node.OutputSchema.Check(output)
 }
 
 // retry arranges another attempt, and reports whether it did.
