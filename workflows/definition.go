@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/nodes"
 	"github.com/bobbin/bobbin/engine/source"
 	"github.com/bobbin/bobbin/engine/steps"
 )
@@ -23,6 +24,8 @@ import (
 // Definition is a workflow together with the text that it was loaded from.
 type Definition struct {
 	*engine.Workflow
+	// Path is that of its file, as problems show it.
+	Path string
 	Text string
 	// Agents and Files are the other files that it uses.
 	Agents Agents
@@ -45,9 +48,9 @@ func load(path string, content []byte, home *engine.Home, used *loan) (*Definiti
 		return nil, file.Problems()
 	}
 	name := nameOf(path)
-	definition := &Definition{Text: file.Text(), Agents: Agents{}, Files: used.pinned}
+	definition := &Definition{Path: path, Text: file.Text(), Agents: Agents{}, Files: used.pinned}
 	if root.IsMap() && root.OpenFields().Get("nodes").Written() {
-		root.OpenFields().Get("nodes").Key().Errorf(`the nodes format is not supported in this version of Bobbin; write "steps" and "edges"`)
+		definition.Workflow = nodes.Load(name, root, home, used)
 	} else {
 		definition.Workflow = steps.Load(name, root, home, used)
 	}

@@ -38,9 +38,7 @@ func readHome(folder string) (*home, error) {
 	h := &home{folder: folder, settings: settings.Load(path, content)}
 	projects := map[string]string{}
 	for name, project := range h.settings.Host.Projects {
-		if projects[name] = project.Path; !filepath.IsAbs(project.Path) {
-			projects[name] = filepath.Join(folder, project.Path)
-		}
+		projects[name] = project.Folder(folder)
 	}
 	h.catalog = workflows.Open(workflows.Options{
 		Folder: filepath.Join(folder, "workflows"), AgentFolder: filepath.Join(folder, "agents"),

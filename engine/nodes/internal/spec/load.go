@@ -101,18 +101,16 @@ func (l *loader) loadChatFields(fields source.Fields) {
 	w.FollowUps = fields.Get("follow_ups").OneOf("follow_ups mode", "all", "mention") == "all"
 	w.Private = fields.Get("private").Bool(false)
 	w.Triggers = common.Triggers(fields.Get("triggers"))
-	words(fields.Get("tags"))
 }
 
 // loadRunFields reads what holds for every node of a run.
 func (l *loader) loadRunFields(fields source.Fields) {
-	reasoning := fields.Get("modelReasoningEffort").OneOf("reasoning effort", "minimal", "low", "medium", "high", "xhigh")
 	l.model = engine.ModelChoice{
 		Provider: fields.Get("provider").Word(),
 		Model:    fields.Get("model").Word(),
-		Effort:   cmp.Or(effort(fields.Get("effort")), reasoning),
+		Effort:   cmp.Or(effort(fields.Get("effort")), reasoningEffort(fields.Get("modelReasoningEffort"))),
 	}
-	if mode := fields.Get("webSearchMode").OneOf("web search mode", "disabled", "cached", "live"); mode != "" && mode != "disabled" {
+	if mode := fields.Get("webSearchMode"); mode.Present() && mode.Typed() != "disabled" {
 		ignore(fields, unhonoured, "webSearchMode")
 	}
 	l.interactive = fields.Get("interactive").Bool(false)
@@ -128,6 +126,17 @@ func (l *loader) loadRunFields(fields source.Fields) {
 		g.Locking = Unlocked
 	}
 	g.Locking = cmp.Or(choice(fields.Get("locking"), "locking mode", Exclusive, Shared), g.Locking)
+}
+
+// reasoningEffort only warns of a value that it does not know, since providers add to them.
+func reasoningEffort(node source.Node) string {
+	known := []string{"minimal", "low", "medium", "high", "xhigh"}
+	word := node.Word()
+	if word != "" && !slices.Contains(known, word) {
+		node.Warnf("the reasoning effort %s is ignored; %s", hint.Quote(word), hint.Accepted(word, known))
+		return ""
+	}
+	return word
 }
 
 // loadInputs reads a map from each input's name to its settings, or to its default alone.

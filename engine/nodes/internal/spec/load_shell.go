@@ -59,18 +59,18 @@ func (l *loader) program(node source.Node) substitution.Body {
 	if strings.Contains(code, "jq") || strings.Contains(code, "JSON.parse") || strings.Contains(code, "json.loads") {
 		warnOfCapped(node, code)
 	}
+	at := &field{Node: node}
 	seen := map[string]bool{}
 	for _, r := range substitution.Parse(code).References() {
-		// A name that is no node's is the program's own.
-		other := l.graph.byID[r.Name]
-		if r.Kind != substitution.Output || other == nil || seen[r.Name] || len(seen) == maxReported || inComment(code, r.Start) {
+		// In a script, a name that is no node's may be the program's own.
+		foreign := l.current.Kind == ScriptKind && l.graph.byID[r.Name] == nil
+		if r.Kind != substitution.Output || foreign || seen[r.Name] || inComment(code, r.Start) {
 			continue
 		}
-		seen[r.Name] = true
-		if l.current.Follows(other) || l.current.vague {
-			node.WarnWithin(r.Start, fmt.Sprintf("$%s.output is not filled in here, since no output ever becomes code; read %s", r.Name, variable(r.Name)))
+		if seen[r.Name] = true; l.reaches(r.Name) {
+			at.warn(r.Start, "$%s.output is not filled in here, since no output ever becomes code; read %s", r.Name, variable(r.Name))
 		} else {
-			node.ErrorWithin(r.Start, l.outOfReach(r.Name))
+			at.fail(r.Start, func() string { return l.outOfReach(r.Name) })
 		}
 	}
 	return substitution.Body(code)

@@ -54,11 +54,9 @@ func (l *loader) afterword(node source.Node) substitution.Text {
 	return l.check(readPassage(node.Text()), &field{Node: node, own: true})
 }
 
-// check returns a passage's text, in which only the outputs that the current node is
-// sure to have are read. A file may serve several workflows, so one that reads others
-// is only warned of.
+// check reports what is wrong with a passage, and returns its text. A file may serve several
+// workflows, so its references to outputs that are out of reach are only warned of.
 func (l *loader) check(p *passage, at *field) substitution.Text {
-	hidden := map[string]bool{}
 	for _, m := range p.mentions {
 		switch {
 		case m.kind == substitution.Arguments || m.kind == substitution.Input && m.name == "ARGUMENTS":
@@ -69,13 +67,12 @@ func (l *loader) check(p *passage, at *field) substitution.Text {
 			at.warn(m.offset, "%s is always empty here, since the node has no memory.recall", m.kind)
 		case m.kind != substitution.Output || l.reaches(m.name) || at.own && m.name == l.current.ID:
 		case m.quoted || at.file != "":
-			hidden[m.name] = true
 			at.warn(m.offset, `$%s.output is always empty here, since this node does not depend on it; write \$ to keep it as text`, m.name)
 		default:
 			at.fail(m.offset, func() string { return l.outOfReach(m.name) })
 		}
 	}
-	return p.text.Hiding(hidden)
+	return p.text
 }
 
 func (l *loader) condition(node source.Node) *condition.Condition {

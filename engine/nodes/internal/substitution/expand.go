@@ -34,9 +34,7 @@ func (t Text) Expand(values Values) (text string, warnings []string, err error) 
 	done := 0
 	for _, r := range t.references {
 		result.WriteString(t.source[done:r.Start])
-		if r.Kind != Output || !t.hidden[r.Name] {
-			result.WriteString(values.lookUp(r, &outputs))
-		}
+		result.WriteString(values.lookUp(r, &outputs))
 		if done = r.End; result.Len() > maxExpanded {
 			return "", nil, errTooLong
 		}

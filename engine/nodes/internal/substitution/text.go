@@ -12,8 +12,6 @@ import (
 type Text struct {
 	source     string
 	references []Reference
-	// hidden holds the nodes whose outputs read as empty.
-	hidden map[string]bool
 }
 
 // Reference is one marker in a Text.
@@ -79,12 +77,6 @@ func (t Text) String() string { return t.source }
 
 // References lists the markers in order. The caller must not change the result.
 func (t Text) References() []Reference { return t.references }
-
-// Hiding returns the text with the outputs of some nodes always read as empty.
-func (t Text) Hiding(ids map[string]bool) Text {
-	t.hidden = ids
-	return t
-}
 
 // Uses reports whether the text has a marker of some kind.
 func (t Text) Uses(kind Kind) bool {

@@ -1,2 +1,0 @@
-nodes:
-  - {id: build, bash: make}
