@@ -10,7 +10,11 @@ import (
 	"github.com/bobbin/bobbin/engine"
 )
 
-const maxComplaint = 2 << 10
+const (
+	// maxPrinted is more than a step keeps, so that a talkative program still gives its result.
+	maxPrinted   = 1 << 20
+	maxComplaint = 2 << 10
+)
 
 // output is all that comes out of a sandbox.
 type output struct {
@@ -21,12 +25,15 @@ type output struct {
 
 // newOutput calls abort when the code writes too much.
 func newOutput(abort func(cause error)) *output {
-	fatal := func(verb string) capped {
-		return capped{limit: engine.MaxOutput, full: func() {
-			abort(failure("the code %s more than the limit of %d KB", verb, engine.MaxOutput>>10))
+	fatal := func(verb string, limit int) capped {
+		return capped{limit: limit, full: func() {
+			abort(failure("the code %s more than the limit of %d KB", verb, limit>>10))
 		}}
 	}
-	return &output{stdout: fatal("printed"), report: fatal("returned"), stderr: capped{limit: maxComplaint, full: func() {}}}
+	return &output{
+		stdout: fatal("printed", maxPrinted), report: fatal("returned", engine.MaxOutput),
+		stderr: capped{limit: maxComplaint, full: func() {}},
+	}
 }
 
 // capped keeps the start of what is written to it.

@@ -13,9 +13,6 @@ import (
 	"github.com/bobbin/bobbin/engine"
 )
 
-// maxSummary is in characters. Many feeds carry whole articles, which a step's output cannot hold.
-const maxSummary = 2000
-
 // declaration finds the encoding that an XML document states for itself.
 var declaration = regexp.MustCompile(`\A\s*<\?xml[^>]*?encoding\s*=\s*["']([^"']*)[^>]*>`)
 
@@ -35,9 +32,9 @@ func readFeed(body []byte, encoding string, base *url.URL, scrub func(string) st
 	entries, seen := []engine.Entry{}, map[string]bool{}
 	for _, item := range feed.Items {
 		entry := engine.Entry{
-			Title:   scrub(oneLine(item.Title)),
+			Title:   scrub(titleOf(item)),
 			URL:     scrub(linkOf(item, base)),
-			Summary: shorten(scrub(cmp.Or(plainText(item.Description), plainText(item.Content)))),
+			Summary: scrub(cmp.Or(plainText(item.Description), plainText(item.Content))),
 		}
 		if published := cmp.Or(item.PublishedParsed, item.UpdatedParsed); published != nil {
 			entry.Published = published.UTC()
@@ -67,9 +64,10 @@ func linkOf(item *gofeed.Item, base *url.URL) string {
 	return target.String()
 }
 
-func shorten(text string) string {
-	if cut := fmt.Sprintf("%.*s", maxSummary, text); cut != text {
-		return fmt.Sprintf("%.*s…", maxSummary-1, cut)
+// titleOf reads a title as HTML only if it closes a tag, since most titles are plain text.
+func titleOf(item *gofeed.Item) string {
+	if strings.Contains(item.Title, "</") {
+		return plainText(item.Title)
 	}
-	return text
+	return oneLine(item.Title)
 }

@@ -79,7 +79,9 @@ func (l *Library) Add(ctx context.Context, task engine.Ingest, files [][]byte) (
 // document, but two uploads of one name are two unless their content is the same.
 func (l *Library) arrivals(task engine.Ingest, files [][]byte) (all []arrival) {
 	for _, address := range task.URLs {
-		all = append(all, arrival{PublicAddress(address), PublicAddress(address), func(ctx context.Context) (Document, error) {
+		// A query may hold a key, which a failure would show to the whole thread.
+		name, _, _ := strings.Cut(PublicAddress(address), "?")
+		all = append(all, arrival{PublicAddress(address), name, func(ctx context.Context) (Document, error) {
 			return l.options.Fetch(ctx, address)
 		}})
 	}

@@ -38,18 +38,15 @@ func (c *collection) answer(ctx context.Context, query engine.DocumentQuery) (*e
 	text := ""
 	switch query.Action {
 	case engine.ReadDocuments:
-		text, err = c.text(ctx, found, cmp.Or(query.MaxChars, maxRead))
+		text, err = c.text(ctx, found, min(cmp.Or(query.MaxChars, maxRead), maxRead))
 	case engine.SetMetadata:
 		err = c.setMetadata(ctx, found, query.Metadata)
 	}
 	return outputOf(found).Set("text", text), err
 }
 
-// text is the documents' text up to a number of characters, and up to what fits in a step's
-// output beside their list. Of several, each begins with its title.
+// text is the documents' text up to a number of characters. Of several, each begins with its title.
 func (c *collection) text(ctx context.Context, entries []entry, most int) (string, error) {
-	// A workflow's values always have a JSON form.
-	listed, _ := outputOf(entries).Set("text", "").MarshalJSON()
 	var text strings.Builder
 	for i, e := range entries {
 		if most <= 0 {
@@ -69,12 +66,11 @@ func (c *collection) text(ctx context.Context, entries []entry, most int) (strin
 		if i > 0 {
 			part = "\n\n" + part
 		}
-		part = fmt.Sprintf("%.*s", min(most, engine.MaxOutput), part)
+		part = fmt.Sprintf("%.*s", most, part)
 		text.WriteString(part)
 		most -= utf8.RuneCountInString(part)
 	}
-	room := max(0, engine.MaxOutput-len(listed))
-	return strings.ToValidUTF8(text.String()[:min(text.Len(), room)], ""), nil
+	return text.String(), nil
 }
 
 // setMetadata labels the documents and their entries, or none if one would grow too large.
