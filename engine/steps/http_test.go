@@ -165,3 +165,9 @@ func TestOnlyTheAuthorRepeatsWhatMayHaveChangedSomething(t *testing.T) {
 		}
 	}
 }
+
+func TestRequestsInsideAContainer(t *testing.T) {
+	p := start(t, chain(each(`concurrency: 2, steps: {get: {kind: http, url: "{{ item }}"}}`)), `["https://a.test", "https://b.test"]`)
+	p.send(engine.TaskDone{Wait: p.waitOf("a[1].get").ID, Response: &engine.Response{Status: 404}})
+	p.wantFailure("b.test answered the GET request with status 404")
+}

@@ -73,3 +73,10 @@ func TestSample(t *testing.T) {
 	}
 	same(t, len(seen), 20)
 }
+
+func TestABankInASpreadsheetMayBeLargerThanAnOutput(t *testing.T) {
+	rows := series(1000, "Q#;Yes;No;;B;"+strings.Repeat("x", 400), "\r\n")
+	bank := fmt.Sprintf("x-data/bank.csv: %q\ndata: {bank: data/bank.csv}", "Question;A;B;C;Correct;Explanation\r\n"+rows)
+	p := start(t, bank+chain(`kind: ask, ask: choice, items: "{{ data.bank }}", sample: 2`), "").typeIn("no").typeIn("yes")
+	same(t, p.Run.Steps["a"].Output.At("score"), any(int64(1)))
+}

@@ -65,9 +65,9 @@ func (r *run) text(v any) string {
 }
 
 func (r *run) write(v any) {
-	checkResult(r.out.Len() + value.Size(orNil(v), maxResult), maxResult)
+	checkResult(r.out.Len()+value.Size(orNil(v), maxResult), maxResult)
 	text := r.text(v)
-	checkResult(r.out.Len() + len(text), maxResult)
+	checkResult(r.out.Len()+len(text), maxResult)
 	r.out.WriteString(text)
 }
 
