@@ -42,7 +42,7 @@ type toolCall struct {
 	Path       string `json:"path"`
 	Glob       string `json:"glob"`
 	OutputMode string `json:"output_mode"`
-	IgnoreCase bool   `json:"-i"` //nolint:revive // the name that models know
+	IgnoreCase bool   `json:"-i"`
 	Before     int    `json:"-B"`
 	After      int    `json:"-A"`
 	Around     int    `json:"-C"`
