@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/bits"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -73,7 +74,7 @@ func parseCron(written string) (*cron.SpecSchedule, error) {
 	case len(fields) != len(cronFields):
 		return nil, fmt.Errorf(`it needs five fields (minute, hour, day of the month, month, day of the week) as in "0 9 * * 1-5", not %d`, len(fields))
 	}
-	readable := append(fields[:4:4], sundayAsZero(fields[4]))
+	readable := slices.Concat(fields[:4], []string{sundayAsZero(fields[4])})
 	var all cron.ParseOption
 	for i, field := range cronFields {
 		if _, ok := parseAs(field.place, readable[i]); !ok || strings.Trim(readable[i], ",") == "" {

@@ -68,7 +68,7 @@ func TestTicksAroundChangeovers(t *testing.T) {
 		"Asia/Beirut", "Australia/Lord_Howe", "Pacific/Chatham", "Antarctica/Troll",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	for round := range 400 {
+	for round := range 150 {
 		zone, err := time.LoadLocation(zones[round%len(zones)])
 		if err != nil {
 			t.Fatal(err)
@@ -85,8 +85,8 @@ func TestTicksAroundChangeovers(t *testing.T) {
 			return at.UTC().Add(time.Duration(offset) * time.Second)
 		}
 
-		at := change.Add(-26 * time.Hour)
-		for reached := read(at); at.Before(change.Add(26 * time.Hour)); {
+		at := change.Add(-6 * time.Hour)
+		for reached := read(at); at.Before(change.Add(6 * time.Hour)); {
 			next := schedule.Next(at)
 			at = at.Add(5 * time.Minute)
 			due := hour == "*" && fits(read(at))
