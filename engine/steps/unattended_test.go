@@ -25,6 +25,7 @@ func TestWhatNeedsAPersonCannotHaveATrigger(t *testing.T) {
 		"private: true" + chain("kind: reply, text: Hi"),
 		chain("kind: ask, ask: confirm, question: Sure"),
 		fork("kind: approval, message: Sure", "approved", "rejected", "timed_out"),
+		fork("kind: handoff, to: {roles: admin}, message: Help", "resolved", "timed_out"),
 		desk("kind: transfer, approval: true"),
 		solo("clerk"),
 	} {
