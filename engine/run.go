@@ -121,7 +121,7 @@ const (
 	Skipped Status = "skipped"
 	// Pending is only for a node whose result was discarded, by a Resume or for another
 	// round, and that has not begun again. It reads as a node without a record does.
-	Pending Status = "pending"
+	Pending Status = ""
 )
 
 // Ended reports whether the status is final.

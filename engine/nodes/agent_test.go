@@ -71,6 +71,12 @@ func TestContext(t *testing.T) {
 	same(t, p.reply("d", "3").heard("f"), []string{"D", "3", "F"})
 }
 
+func TestASharedContextIsBounded(t *testing.T) {
+	p := start(t, graph("id: a, prompt: A", "id: b, prompt: B, depends_on: [a], context: shared")).reply("a", strings.Repeat("x", 1<<20))
+	same(t, p.heard("b"), []string{"B"})
+	contains(t, p.Warnings[0], "oldest turns were left out")
+}
+
 func TestOutputFormat(t *testing.T) {
 	text := graph("id: a, prompt: hi, output_format: {type: json_object}")
 	for reply, want := range map[string]string{

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/nodes/internal/spec"
@@ -15,13 +17,18 @@ import (
 // its direct dependencies or are named in its body.
 const maxAncestors = 100
 
-var (
-	unfitForVariable = regexp.MustCompile(`[^A-Za-z0-9]`)
-	// mention matches a node's variable or its file, and captures the node.
-	mention = regexp.MustCompile(`KEELSON_NODE_(\w+)_(?:OUTPUT|STATE|ERROR|PROVIDER|MODEL|APPROVER)|node-outputs/([\w-]+)\.txt`)
-)
+// mention matches a node's variable or its file, and captures the node.
+var mention = regexp.MustCompile(`KEELSON_NODE_(\w+)_(?:OUTPUT|STATE|ERROR|PROVIDER|MODEL|APPROVER)|node-outputs/([\w-]+)\.txt`)
 
-func variableStem(name string) string { return unfitForVariable.ReplaceAllString(name, "_") }
+// variableStem writes an underscore for all but ASCII letters and digits.
+func variableStem(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			return r
+		}
+		return '_'
+	}, name)
+}
 
 func byVariable(graph *spec.Graph) map[string][]*spec.Node {
 	nodes := map[string][]*spec.Node{}
@@ -56,7 +63,7 @@ func (f *flow) Equip(run *engine.Run, wait *engine.Wait) engine.Equipment {
 	if task.Shell == nil && task.HostTool.Name != engine.BashTool {
 		return equipment
 	}
-	env := environment{room: maxEnvironment, taken: map[string]bool{}}
+	env := environment{room: maxEnvironment, taken: make(map[string]bool, 3*len(equipment.Artifacts))}
 	env.add(maxEnvironment/4, f.runVariables(run, n, record))
 	env.add(env.room/2, nodeVariables(run, named))
 	env.add(env.room, nodeVariables(run, direct))
@@ -141,9 +148,9 @@ func nodeVariables(run *engine.Run, nodes []*spec.Node) []variable {
 func knownOf(n *spec.Node, record *engine.Step) []variable {
 	switch {
 	case n.Agent != nil:
-		return []variable{{name: "PROVIDER", text: textAt(record.Input, providerKey)}, {name: "MODEL", text: textAt(record.Input, modelKey)}}
+		return []variable{{name: "PROVIDER", text: textAt(record.Output, providerKey)}, {name: "MODEL", text: textAt(record.Output, modelKey)}}
 	case n.Approval != nil:
-		return []variable{{name: "APPROVER", text: textAt(record.Input, answeredByKey)}}
+		return []variable{{name: "APPROVER", text: textAt(record.Output, answeredByKey)}}
 	default:
 		return nil
 	}

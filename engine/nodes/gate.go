@@ -51,9 +51,7 @@ func (v visit) askPerson(note string) (*value.Object, error) {
 		return nil, fmt.Errorf("the reworked text is larger than the limit of %d KB", engine.MaxOutput>>10)
 	}
 	record.Dialogues = nil
-	if record.Verdict != nil {
-		record.Input.Set(answeredByKey, nil)
-	}
+	record.Progress.Set(answeredByKey, nil)
 	v.RequestApproval(v.node.ID, engine.Approval{
 		Message:   paragraphs(textAt(record.Input, messageKey), strings.TrimSpace(note)),
 		Approvers: gate.Approvers, AllowSelf: gate.AllowSelf, TakesResponse: gate.CaptureResponse,
@@ -67,7 +65,7 @@ func (v visit) decided(verdict *engine.Verdict) (*value.Object, error) {
 		return nil, &engine.Failure{Kind: engine.FailTimeout, Message: "nobody decided before the request expired"}
 	}
 	record, onReject := v.record(), v.node.Approval.OnReject
-	record.Input.Set(answeredByKey, cmp.Or(verdict.By.Email, verdict.By.ID))
+	record.Progress.Set(answeredByKey, cmp.Or(verdict.By.Email, verdict.By.ID))
 	if verdict.Ruling == engine.Approved {
 		if strings.TrimSpace(verdict.Response) == "" {
 			return textOutput(approveOutput), nil

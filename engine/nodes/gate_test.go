@@ -79,8 +79,8 @@ func TestAReviewerApproves(t *testing.T) {
 	same(t, p.call("g").HostTools, allTools[:3])
 	p.useTool("g", hostCall("Read")).toolSays("g", "plan").reply("g", "```json\n"+sureApproval+"\n```").wantSuccess("all there")
 	same(t, p.saved, []engine.Artifact{{Path: "approvals/g.reviewer.json", Text: sureApproval + "\n"}})
-	same(t, p.Steps["g"].Input.At("answeredBy"), "reviewer")
-	same(t, value.Text(p.Steps["g"].Input.At("verdict")), sureApproval)
+	same(t, p.Steps["g"].Output.At("answeredBy"), "reviewer")
+	same(t, value.Text(p.Steps["g"].Output.At("verdict")), sureApproval)
 }
 
 func TestAReviewerFailsClosed(t *testing.T) {

@@ -73,7 +73,7 @@ func (v visit) compareVendors() {
 	if other == nil {
 		return
 	}
-	own, theirs := textAt(v.record().Input, modelKey), textAt(v.Run.Steps[other.ID].Input, modelKey)
+	own, theirs := textAt(v.record().Progress, modelKey), textAt(v.Run.Steps[other.ID].Output, modelKey)
 	if vendor := vendorOf(own); vendor != "" && vendor == vendorOf(theirs) {
 		v.warnf("different_vendor_from names %q, but both ran on the same vendor, %s (%s and %s)", other.ID, vendor, own, theirs)
 	}

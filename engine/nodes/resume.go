@@ -20,7 +20,7 @@ func (f *flow) Resume(ep *engine.Pass) {
 	}
 	for _, n := range f.graph.Nodes {
 		if record := p.Run.Steps[n.ID]; again[n.Index] && record != nil {
-			answered := record.Input.At(answeredByKey) != nil || record.Input.At(askedAgainKey) != nil ||
+			answered := record.Output.At(answeredByKey) != nil || record.Input.At(askedAgainKey) != nil ||
 				record.Verdict != nil && record.Verdict.Ruling != engine.TimedOut
 			if p.Discard(n.ID); answered {
 				record.Input = value.NewObject().Set(askedAgainKey, true)

@@ -38,7 +38,7 @@ func (v visit) reviewed(reply string, err error) (*value.Object, error) {
 	}
 	record := v.record()
 	record.Dialogues = nil
-	record.Input.Set(verdictKey, verdict.AsStored())
+	record.Progress.Set(verdictKey, verdict.AsStored())
 	v.Do(v.node.ID, engine.Task{Save: &engine.Artifact{Path: "approvals/" + v.node.ID + ".reviewer.json", Text: value.Text(verdict) + "\n"}})
 	return nil, nil
 }
@@ -79,8 +79,8 @@ func (v visit) verdictSaved(failure *engine.Failure) (*value.Object, error) {
 	if failure != nil {
 		v.warnf("saving the reviewer's verdict failed: %s", failure.Message)
 	}
-	input := v.record().Input
-	verdict, _ := input.At(verdictKey).(*value.Object)
+	progress := v.record().Progress
+	verdict, _ := progress.At(verdictKey).(*value.Object)
 	quoted := func(key string) string { return markdown.Escape(head(textAt(verdict, key), maxShownBytes)) }
 	if verdict.At("error") != nil {
 		return v.askPerson("The reviewer gave no verdict: " + quoted("error"))
@@ -89,7 +89,7 @@ func (v visit) verdictSaved(failure *engine.Failure) (*value.Object, error) {
 	note := fmt.Sprintf("The reviewer's verdict is %s, with a confidence of %s", quoted("decision"), quoted("confidence"))
 	if verdict.At("decision") == "approve" {
 		if confidence, _ := value.Float(verdict.At("confidence")); confidence >= float64(needed) {
-			input.Set(answeredByKey, reviewerRole)
+			progress.Set(answeredByKey, reviewerRole)
 			return textOutput(textAt(verdict, "reason")), nil
 		}
 		note += fmt.Sprintf(" where %d is needed", needed)

@@ -101,7 +101,6 @@ func TestACancelNodeEndsTheRun(t *testing.T) {
 		`id: bail, cancel: "nothing in $a.output", depends_on: [a], when: "$a.output == 'here'"`)).print("a", "here")
 	same(t, p.Status, engine.Cancelled)
 	same(t, p.Error, "nothing in here")
-	same(t, p.said, []string{"nothing in here"})
 	same(t, p.states(), "slow:cancelled a:succeeded bail:succeeded")
 	same(t, p.resume().Status, engine.Cancelled)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/bobbin/bobbin/engine/internal/value"
 )
 
-// maxReason is the most bytes of a cancel node's reason that the run's head keeps.
+// maxReason is the most bytes of a reason, to cancel or to reject, that the run's error holds.
 const maxReason = 2 << 10
 
 // Stop implements engine.Stopper.
@@ -18,13 +18,6 @@ func (f *flow) Stop(p *engine.Pass) { pass{p, f}.stop("") }
 func (v visit) giveReason() (*value.Object, error) {
 	reason, err := v.expand(v.node.Reason)
 	return textOutput(reason), err
-}
-
-// cancel stops the run for the reason that a cancel node has given.
-func (v visit) cancel() {
-	reason := strings.TrimSpace(outputOf(v.Run, v.node.ID))
-	v.show(v.node, reason)
-	v.stop(head(reason, maxReason))
 }
 
 func (p pass) stop(reason string) {

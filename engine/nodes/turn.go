@@ -1,7 +1,6 @@
 package nodes
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -104,9 +103,7 @@ func (t turn) Think(messages []engine.Message) (*value.Object, error) {
 func (t turn) resume(outcome engine.Outcome) {
 	switch {
 	case outcome.Completion != nil:
-		input := t.record().Input
-		input.Set(providerKey, cmp.Or(outcome.Completion.Provider, textAt(input, providerKey)))
-		input.Set(modelKey, cmp.Or(outcome.Completion.Model, textAt(input, modelKey)))
+		t.record().Progress.Set(providerKey, outcome.Completion.Provider).Set(modelKey, outcome.Completion.Model)
 		t.conclude(t.loop().Take(outcome.Completion))
 	case outcome.ToolResult != nil:
 		t.conclude(t.report(*outcome.ToolResult))

@@ -8,21 +8,28 @@ import (
 	"github.com/bobbin/bobbin/engine/nodes/internal/substitution"
 )
 
-// The keys of a record's Input, which tells how the node came by its output.
+// The keys of a record's Input.
 const (
-	promptKey     = "prompt"
-	providerKey   = "provider"
-	modelKey      = "model"
-	toolCallsKey  = "tool_calls"
-	iterationKey  = "iteration"
-	messageKey    = "message"
-	answeredByKey = "answeredBy"
-	verdictKey    = "verdict"
+	promptKey    = "prompt"
+	messageKey   = "message"
+	toolCallsKey = "tool_calls"
+	iterationKey = "iteration"
 	// askedAgainKey is set on a gate that had been answered before the run was resumed.
 	askedAgainKey = "asked_again"
 )
 
-// The keys of a record's Progress.
+// The keys that say who did a node's work. They gather in its Progress, and end up beside
+// the text of its Output.
+const (
+	providerKey   = "provider"
+	modelKey      = "model"
+	answeredByKey = "answeredBy"
+	verdictKey    = "verdict"
+)
+
+var creditKeys = []string{providerKey, modelKey, answeredByKey, verdictKey}
+
+// The other keys of a record's Progress.
 const (
 	recallItemsKey = "recall_items"
 	recallTraceKey = "recall_trace"

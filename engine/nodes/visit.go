@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/value"
@@ -121,6 +122,11 @@ func transient(failure *engine.Failure) bool {
 func (v visit) settle(output *value.Object, failure *engine.Failure) {
 	record := v.record()
 	record.Output, record.Failure, record.Dialogues = cmp.Or(output, textOutput("")), failure, nil
+	for _, key := range creditKeys {
+		if credit := record.Progress.At(key); credit != nil && credit != "" {
+			record.Output.Set(key, credit)
+		}
+	}
 	v.writeBack()
 }
 
@@ -137,6 +143,6 @@ func (v visit) end() {
 	}
 	v.release(v.node)
 	if v.node.Kind == spec.CancelKind && record.Failure == nil {
-		v.cancel()
+		v.stop(head(strings.TrimSpace(outputOf(v.Run, v.node.ID)), maxReason))
 	}
 }
