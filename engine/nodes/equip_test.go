@@ -61,7 +61,7 @@ func TestScripts(t *testing.T) {
 	same(t, *p.wait("a").Task.Shell, engine.Shell{Runtime: "uv", Source: "print(1)", Deps: []string{"rich"}, Timeout: 5 * time.Minute})
 	same(t, *p.wait("b").Task.Shell, engine.Shell{Runtime: "bun", Script: "tally", Timeout: 5 * time.Minute})
 	p.failTask("a", engine.FailTimeout).exit("b", engine.Exit{Code: 2, Stderr: strings.Repeat("é", 5000) + "!"}).wantFailure("no luck")
-	same(t, p.Steps["b"].Failure.Message, "it exited with code 2: …"+strings.Repeat("é", 499)+"!")
+	same(t, p.Steps["b"].Failure.Message, "it exited with code 2: …"+strings.Repeat("é", 399)+"!")
 }
 
 func TestALargeOutputIsCappedButWholeInItsFile(t *testing.T) {

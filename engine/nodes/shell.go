@@ -10,8 +10,9 @@ import (
 	"github.com/bobbin/bobbin/engine/nodes/internal/spec"
 )
 
-// maxComplaint is the most bytes of standard error in a failure's message.
-const maxComplaint = 1000
+// maxComplaint is the most bytes of standard error in a failure's message. A chat shows
+// that much whole, so its last lines are not lost.
+const maxComplaint = 800
 
 var (
 	passingTrouble = regexp.MustCompile(`(?i)time[d ]*out|deadline exceeded|\bE(?:CONN(?:RESET|REFUSED|ABORTED)|PIPE|AI_AGAIN)\b|` +
