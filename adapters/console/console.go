@@ -1,0 +1,45 @@
+// Package console is the web page, and the routes under /console/ that feed it: the catalog,
+// runs, approvals and cost, each as one person may see it.
+package console
+
+import (
+	"cmp"
+	"log/slog"
+	"net/http"
+
+	"github.com/bobbin/bobbin/adapters/internal/webjson"
+	"github.com/bobbin/bobbin/bot"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// Options are what a console is made of. Exactly one of Sessions, Playground and Closed is set.
+type Options struct {
+	Bot *bot.Bot
+	// Readers is as in bot.Config.
+	Readers map[string]engine.Access
+	// Projects names those whose own workflows are listed too.
+	Projects []string
+	// Sessions has people sign in.
+	Sessions *Sessions
+	// Playground returns whom a request has chosen to be.
+	Playground func(*http.Request) (engine.User, error)
+	// Closed says why nobody can come in.
+	Closed string
+	Logger *slog.Logger
+}
+
+type console struct{ Options }
+
+// New returns the handler of the page and its routes.
+func New(options Options) http.Handler {
+	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	c := &console{options}
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { serveFile(w, r, "index.html") })
+	mux.HandleFunc("GET /console/page/{file...}", func(w http.ResponseWriter, r *http.Request) { serveFile(w, r, r.PathValue("file")) })
+	if c.Sessions != nil {
+		mux.Handle("POST /console/signin", webjson.Route(c.Logger, c.Sessions.signIn))
+		mux.Handle("POST /console/signout", webjson.Route(c.Logger, c.Sessions.signOut))
+	}
+	return withPolicy(http.NewCrossOriginProtection().Handler(mux))
+}

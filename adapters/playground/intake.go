@@ -1,0 +1,183 @@
+package playground
+
+import (
+	"context"
+	"crypto/rand"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bobbin/bobbin/adapters/internal/webjson"
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+const (
+	// maxSayBody leaves room for files in base64.
+	maxSayBody     = maxFiles/3*4 + 1<<20
+	maxClickBody   = 1 << 20
+	maxAttachments = 10
+)
+
+var (
+	threadID     = regexp.MustCompile(`^[0-9a-z]{0,13}$`)
+	slashCommand = regexp.MustCompile(`^(?i:/bobbin)(\s|$)`)
+)
+
+// intake passes what people do at the page on to the bot.
+type intake struct {
+	*Platform
+	bot chat.Handler
+}
+
+// saying is a message or a command as it was typed.
+type saying struct {
+	Channel string       `json:"channel"`
+	Thread  string       `json:"thread"`
+	Text    string       `json:"text"`
+	Files   []attachment `json:"files"`
+}
+
+type attachment struct {
+	Name    string `json:"name"`
+	Type    string `json:"type"`
+	Content []byte `json:"content"`
+}
+
+// said tells the page in which thread the bot will answer. It is empty for a command.
+type said struct {
+	Thread string `json:"thread,omitempty"`
+}
+
+func (in intake) say(_ http.ResponseWriter, r *http.Request) (said, error) {
+	person, err := in.speaker(r)
+	if err != nil {
+		return said{}, err
+	}
+	s, err := webjson.Read[saying](r, maxSayBody)
+	if err != nil {
+		return said{}, err
+	}
+	s.Text = strings.TrimSpace(s.Text)
+	if err := in.check(s, person); err != nil {
+		return said{}, err
+	}
+	if slashCommand.MatchString(s.Text) {
+		return said{}, in.command(r.Context(), s, person)
+	}
+	return in.hear(r.Context(), s, person)
+}
+
+func (in intake) check(s saying, by Person) error {
+	in.mu.Lock()
+	open := s.Channel == by.Direct || slices.Contains(in.channels, s.Channel)
+	in.mu.Unlock()
+	size := 0
+	for _, file := range s.Files {
+		size += len(file.Content)
+	}
+	switch {
+	case !open || !threadID.MatchString(s.Thread):
+		return webjson.Refuse(http.StatusNotFound, "%s is in no such conversation.", by.Name)
+	case s.Text == "" && len(s.Files) == 0:
+		return webjson.Refuse(http.StatusBadRequest, "The message is empty.")
+	case len(s.Text) > maxText:
+		return webjson.Refuse(http.StatusRequestEntityTooLarge, "A message may have at most %d KB of text.", maxText/1000)
+	case size > maxFiles || len(s.Files) > maxAttachments:
+		return webjson.Refuse(http.StatusRequestEntityTooLarge, "A message may have at most %d files, of %d MB together.", maxAttachments, maxFiles>>20)
+	}
+	return nil
+}
+
+func (s saying) place() chat.Place {
+	return chat.Place{Platform: Name, Channel: s.Channel, Thread: s.Thread}
+}
+
+func (in intake) hear(ctx context.Context, s saying, by Person) (said, error) {
+	m := message{Author: chat.UserID(by.Email), drawing: drawing{Message: chat.Message{Text: s.Text}}}
+	for _, file := range s.Files {
+		m.Files = append(m.Files, chat.File{Name: file.Name, Type: file.Type, Size: len(file.Content)})
+		m.contents = append(m.contents, file.Content)
+	}
+	id, read := in.add(s.place(), m), in.readMentions(s.Text)
+	event := chat.Event{
+		Place: s.place(), Keys: []string{string(id)}, User: m.Author, Sent: time.Now(), Text: read.Text, Files: m.Files,
+		Mentions: read.Others, Mentioned: read.MentionsBot, Aside: read.Aside, Direct: s.Channel == by.Direct, TopLevel: s.Thread == "",
+	}
+	if event.TopLevel {
+		event.Place.Thread = string(id)
+	}
+	if err := in.bot.Hear(ctx, event); err != nil {
+		in.removeAll(func(m *message) bool { return m.ID == id })
+		return said{}, err
+	}
+	return said{Thread: event.Place.Thread}, nil
+}
+
+func (in intake) command(ctx context.Context, s saying, by Person) error {
+	if len(s.Files) > 0 {
+		return webjson.Refuse(http.StatusBadRequest, "A command takes no files.")
+	}
+	read, from := in.readMentions(s.Text[len("/bobbin"):]), chat.Origin{User: chat.UserID(by.Email), Place: s.place()}
+	return in.respond(ctx, from, in.bot.Command(ctx, chat.Command{
+		Key: rand.Text(), Origin: from, Text: read.Text, Mentions: read.Others, Direct: s.Channel == by.Direct, TopLevel: s.Thread == "",
+	}))
+}
+
+func (in intake) respond(ctx context.Context, to chat.Origin, response chat.Response) error {
+	switch {
+	case response.Private != "":
+		return in.Whisper(ctx, to, response.Private)
+	case response.Page != nil:
+		return in.Show(ctx, to, response.Page)
+	default:
+		return nil
+	}
+}
+
+// press is the use of a control, or with Fields the submission of a form that one opened.
+type press struct {
+	Message  chat.MessageID `json:"message"`
+	Action   chat.Action    `json:"action"`
+	Selected []int          `json:"selected"`
+	Fields   []string       `json:"fields"`
+}
+
+// pressed is what the page must do next.
+type pressed struct {
+	Form *chat.Form `json:"form,omitempty"`
+	// Problem keeps a submitted form open.
+	Problem string `json:"problem,omitempty"`
+}
+
+func (in intake) click(_ http.ResponseWriter, r *http.Request) (pressed, error) {
+	person, err := in.speaker(r)
+	if err != nil {
+		return pressed{}, err
+	}
+	p, err := webjson.Read[press](r, maxClickBody)
+	if err != nil {
+		return pressed{}, err
+	}
+	from, found := in.originOf(p.Message, person)
+	if !found {
+		return pressed{}, webjson.Refuse(http.StatusNotFound, "That message is no longer there.")
+	}
+	response := in.bot.Click(r.Context(), chat.Click{Key: rand.Text(), Origin: from, Action: p.Action, Selected: p.Selected, Fields: p.Fields})
+	if p.Fields != nil {
+		return pressed{Problem: response.Private}, nil
+	}
+	return pressed{Form: response.Form}, in.respond(r.Context(), from, response)
+}
+
+// originOf locates a message, if the person can see it.
+func (in intake) originOf(id chat.MessageID, by Person) (_ chat.Origin, found bool) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	m, user := in.history.get(id), chat.UserID(by.Email)
+	if m == nil || m.Only != "" && m.Only != user || m.Channel != by.Direct && !slices.Contains(in.channels, m.Channel) {
+		return chat.Origin{}, false
+	}
+	return chat.Origin{User: user, Place: m.place(), Message: id, Token: string(id)}, true
+}

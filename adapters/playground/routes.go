@@ -1,0 +1,65 @@
+package playground
+
+import (
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"github.com/bobbin/bobbin/adapters/internal/webjson"
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// Handler serves the routes under /playground/, and leaves the rest to the page. Neither
+// needs a sign-in, so it takes only requests that a browser on this machine makes for
+// the page itself.
+func (p *Platform) Handler(bot chat.Handler, page http.Handler) http.Handler {
+	in := intake{p, bot}
+	mux := http.NewServeMux()
+	mux.Handle("/", page)
+	mux.HandleFunc("GET /playground/events", p.serveEvents)
+	mux.HandleFunc("GET /playground/files/{ref...}", p.serveFile)
+	mux.Handle("POST /playground/messages", webjson.Route(p.log, in.say))
+	mux.Handle("POST /playground/clicks", webjson.Route(p.log, in.click))
+	mux.Handle("POST /playground/people", webjson.Route(p.log, func(_ http.ResponseWriter, r *http.Request) (Person, error) { return p.speaker(r) }))
+	guarded := http.NewCrossOriginProtection().Handler(mux)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !isLocal(r) {
+			http.Error(w, "The playground answers only its own page, opened as localhost and through no proxy.", http.StatusForbidden)
+			return
+		}
+		guarded.ServeHTTP(w, r)
+	})
+}
+
+// isLocal turns away another site's page, a name that was pointed at this machine, and a proxy.
+func isLocal(r *http.Request) bool {
+	host := (&url.URL{Host: r.Host}).Hostname()
+	address, _ := netip.ParseAddr(host)
+	origin := r.Header.Get("Origin")
+	return (address.IsLoopback() || strings.EqualFold(host, "localhost")) &&
+		(origin == "" || origin == "http://"+r.Host) &&
+		r.Header.Get("Forwarded") == "" && r.Header.Get("X-Forwarded-For") == ""
+}
+
+// Visitor returns the account that the page has chosen to be for a request.
+func (p *Platform) Visitor(r *http.Request) (engine.User, error) {
+	person, err := p.speaker(r)
+	return engine.User{Platform: Name, ID: person.Email}, err
+}
+
+// speaker is the person whose address the query has in "as", or else the first.
+func (p *Platform) speaker(r *http.Request) (Person, error) {
+	address := r.URL.Query().Get("as")
+	if address == "" {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return p.people[0], nil
+	}
+	person, err := p.person(address)
+	if err != nil {
+		return person, webjson.Refuse(http.StatusBadRequest, "%.100q is not an email address, or the playground is full.", address)
+	}
+	return person, nil
+}
