@@ -12,7 +12,8 @@ import (
 
 var (
 	yamlBlock     = regexp.MustCompile("(?ms)^( *)```ya?ml[^\n]*\n(.*?)^ *```")
-	topLevelSteps = regexp.MustCompile(`(?m)^(steps|agents):`)
+	topLevelSteps = regexp.MustCompile(`(?m)^(steps|agents|nodes):`)
+	nameField     = regexp.MustCompile(`(?m)^name: (.+)`)
 	agentPath     = regexp.MustCompile(`^\s*# agents/(.+)\.yaml`)
 )
 
@@ -35,7 +36,11 @@ func TestDocumentedWorkflowsLoad(t *testing.T) {
 				continue
 			}
 			examples++
-			if _, problems := workflows.Load(filepath.Base(page), []byte(block), nil, &workflows.Library{Agents: agents}); len(problems) > 0 {
+			path := filepath.Base(page)
+			if name := nameField.FindStringSubmatch(block); name != nil {
+				path = filepath.Join(path, name[1]+".yaml")
+			}
+			if _, problems := workflows.Load(path, []byte(block), nil, &workflows.Library{Agents: agents}); len(problems) > 0 {
 				t.Error(problems)
 			}
 		}

@@ -1,19 +1,22 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bobbin/bobbin/cmd/bobbin/internal/settings"
+	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/source"
 	"github.com/bobbin/bobbin/workflows"
 )
 
 func newValidateCommand(folder *string) *cobra.Command {
-	var asJSON bool
+	var asJSON, live bool
 	command := &cobra.Command{
 		Use:   "validate [PATH...]",
 		Short: "Check the home, or the given files and folders",
@@ -23,7 +26,10 @@ func newValidateCommand(folder *string) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			problems := h.validate(paths)
+			definitions, problems := h.validate(paths)
+			if live && !h.settings.Problems().HasErrors() {
+				problems = append(problems, h.checkModels(command.Context(), definitions)...)
+			}
 			if asJSON {
 				err = printJSON(command.OutOrStdout(), validation{OK: !problems.HasErrors(), Problems: append(source.Problems{}, problems...)})
 			} else {
@@ -36,6 +42,7 @@ func newValidateCommand(folder *string) *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print the problems as JSON")
+	command.Flags().BoolVar(&live, "live", false, "also check the models of nodes against their providers' catalogs")
 	return command
 }
 
@@ -44,11 +51,15 @@ type validation struct {
 	Problems source.Problems `json:"problems"`
 }
 
-func (h *home) validate(paths []string) source.Problems {
+// validate returns the workflows that load, and all the problems.
+func (h *home) validate(paths []string) (definitions []*workflows.Definition, problems source.Problems) {
 	if len(paths) == 0 {
-		return h.problems()
+		definitions = h.catalog.List()
+		for _, project := range h.projectNames() {
+			definitions = append(definitions, h.ownWorkflows(project)...)
+		}
+		return definitions, h.problems()
 	}
-	var problems source.Problems
 	checked := map[string]bool{}
 	// Workflows are checked against the settings, so errors there matter to them.
 	if own := h.settings.Problems(); own.HasErrors() {
@@ -60,35 +71,65 @@ func (h *home) validate(paths []string) source.Problems {
 			problems = append(problems, source.Unreadable(path, "the folder has no .yaml or .yml file"))
 		}
 		for _, file := range files {
-			if !checked[filepath.Clean(file)] {
-				checked[filepath.Clean(file)] = true
-				problems = append(problems, h.validateFile(file)...)
+			if checked[filepath.Clean(file)] {
+				continue
+			}
+			checked[filepath.Clean(file)] = true
+			definition, found := h.validateFile(file)
+			if problems = append(problems, found...); definition != nil {
+				definitions = append(definitions, definition)
 			}
 		}
 	}
-	return problems
+	return definitions, problems
 }
 
-// filesUnder returns a file itself, or the files in a folder and in its workflows/.
+// filesUnder returns a file itself, or the files in a folder and in its workflows/. The
+// YAML in a project is not ours, apart from its own workflows.
 func filesUnder(path string) []string {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return []string{path}
 	}
+	inProject, _ := workflows.Files(workflows.ProjectFolder(path))
+	if _, err := os.Stat(filepath.Join(path, settings.FileName)); err != nil && len(inProject) > 0 {
+		return inProject
+	}
 	own, _ := workflows.Files(path)
 	nested, _ := workflows.Files(filepath.Join(path, "workflows"))
-	return append(own, nested...)
+	return slices.Concat(own, nested, inProject)
 }
 
-func (h *home) validateFile(path string) source.Problems {
+// validateFile also returns the definition, if the file is a workflow that loads.
+func (h *home) validateFile(path string) (*workflows.Definition, source.Problems) {
 	content, problems := workflows.ReadFile(path)
 	switch {
 	case problems != nil:
+		return nil, problems
 	case filepath.Base(path) == settings.FileName:
-		problems = settings.Load(path, content).Problems()
+		return nil, settings.Load(path, content).Problems()
 	case h.isAgentFile(path):
-		problems = workflows.CheckAgent(workflows.AgentFile{Path: path, Text: string(content)}, h.names())
+		return nil, workflows.CheckAgent(workflows.AgentFile{Path: path, Text: string(content)}, h.names())
 	default:
-		_, problems = workflows.Load(path, content, h.names(), h.catalog.LibraryFor(path))
+		return workflows.Load(path, content, h.names(), h.catalog.LibraryFor(path))
+	}
+}
+
+// checkModels is the preflight of each workflow, even where the settings switch that off.
+func (h *home) checkModels(ctx context.Context, definitions []*workflows.Definition) source.Problems {
+	outside := h.botConfig().Services
+	defer closeIntegrations(outside.Integrations)
+	var problems source.Problems
+	for _, definition := range definitions {
+		warnings, err := outside.CheckModels(ctx, engine.Preflight{Uses: definition.Models})
+		note := func(severity source.Severity, message string) {
+			problems = append(problems, source.Problem{File: definition.Path, Line: 1, Column: 1, Severity: severity, Message: message})
+		}
+		for _, warning := range warnings {
+			note(source.Warning, warning)
+		}
+		if err != nil {
+			note(source.Error, err.Error())
+		}
 	}
 	return problems
 }

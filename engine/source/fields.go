@@ -87,6 +87,11 @@ func (n Node) OpenFields() Fields {
 	return Fields{of: n, entries: n.Entries()}
 }
 
+// Has reports whether a field stands in the file, even without a value.
+func (f Fields) Has(name string) bool {
+	return slices.ContainsFunc(f.entries, func(entry Node) bool { return entry.Name() == name })
+}
+
 // Get returns a field, which may be absent.
 func (f Fields) Get(name string) Node {
 	for _, entry := range f.entries {

@@ -18,8 +18,8 @@ const (
 // ignore warns of each of the fields that is there, for one reason.
 func ignore(fields source.Fields, reason string, names ...string) {
 	for _, name := range names {
-		if field := fields.Get(name); field.Written() {
-			field.Key().Warnf("%q is ignored: %s", name, reason)
+		if fields.Has(name) {
+			fields.Get(name).Key().Warnf("%q is ignored: %s", name, reason)
 		}
 	}
 }
@@ -53,6 +53,7 @@ func choice[T ~string](node source.Node, what string, choices ...T) T {
 }
 
 func milliseconds(node source.Node, fallback time.Duration) time.Duration {
+	node = node.Called(node.Label() + ", in milliseconds,")
 	return time.Duration(node.Int(1, maxMilliseconds, int(fallback/time.Millisecond))) * time.Millisecond
 }
 

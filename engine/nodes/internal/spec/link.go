@@ -131,6 +131,6 @@ func (l *loader) reportCycles(stuck func(*Node) bool) {
 		if len(cycle) > maxCycleShown {
 			cycle = append(cycle[:maxCycleShown], "…")
 		}
-		at.Errorf("the dependencies form a cycle, so none of these nodes could start: %s → %s", strings.Join(cycle, " → "), n.ID)
+		at.Errorf("the dependencies form a cycle, in which each node waits for the next: %s → %s", strings.Join(cycle, " → "), n.ID)
 	}
 }

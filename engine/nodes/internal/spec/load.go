@@ -113,7 +113,8 @@ func (l *loader) loadRunFields(fields source.Fields) {
 	if mode := fields.Get("webSearchMode"); mode.Present() && mode.Typed() != "disabled" {
 		ignore(fields, unhonoured, "webSearchMode")
 	}
-	l.interactive = fields.Get("interactive").Bool(false)
+	// A value that cannot be read has had its error, and is taken for true.
+	l.interactive = fields.Get("interactive").Bool(fields.Get("interactive").Present())
 
 	g := l.graph
 	g.Inputs = loadInputs(fields.Get("inputs"))

@@ -61,7 +61,7 @@ func (l *loader) loadNode(d *draft) {
 	fields := d.fields
 	ignore(fields, unhonoured, unhonouredNodeKeys...)
 	for _, key := range particularKeys {
-		if d.Kind != "" && fields.Get(key).Written() && !slices.Contains(takes[d.Kind], key) {
+		if d.Kind != "" && fields.Has(key) && !slices.Contains(takes[d.Kind], key) {
 			ignore(fields, string(d.Kind)+" nodes do not take it", key)
 		}
 	}

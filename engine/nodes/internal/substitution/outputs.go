@@ -1,6 +1,8 @@
 package substitution
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -18,7 +20,7 @@ type Outputs struct {
 }
 
 // Read returns a node's output, or one field of it. A field that is text is given as it
-// is, null or a missing one as nothing, and any other as JSON.
+// is, null or a missing one as nothing, and any other as compact JSON.
 func (o *Outputs) Read(id, field string) string {
 	if o.Of == nil {
 		return ""
@@ -39,5 +41,11 @@ func (o *Outputs) Read(id, field string) string {
 		object, _ = parsed.(*value.Object)
 		o.parsed[id] = object
 	}
-	return value.Text(object.At(field))
+	if text, ok := object.At(field).(string); ok {
+		return text
+	}
+	var compact bytes.Buffer
+	// Only the empty text of null is not JSON, and it writes nothing.
+	_ = json.Compact(&compact, []byte(value.Text(object.At(field))))
+	return compact.String()
 }

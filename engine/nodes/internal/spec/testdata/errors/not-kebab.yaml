@@ -1,0 +1,3 @@
+name: PR Review
+description: d
+nodes:

@@ -1,0 +1,3 @@
+name: other
+description: d
+nodes: [{id: a, bash: ls}]

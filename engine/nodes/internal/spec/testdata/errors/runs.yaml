@@ -1,0 +1,3 @@
+name: runs
+description: " "
+nodes: {a: {bash: ls}}
