@@ -2,11 +2,13 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
+	"github.com/bobbin/bobbin/workflows"
 )
 
 // How long things are kept once nothing waits on them.
@@ -26,6 +28,16 @@ type archivedRun struct {
 func archiveRecord(id store.Conversation, archived archivedRun) store.Record {
 	archived.stamp = current
 	return store.Record{Key: archiveKey(id, archived.Run.ID), Value: encode(archived), TTL: runLifetime}
+}
+
+// Keep stores a run from another store as though it had ended in this one.
+func (b *Bot) Keep(ctx context.Context, run *engine.Run, definition *workflows.Definition) error {
+	id, _ := parseRunID(run.ID)
+	summary := summaryRecord(id, run)
+	summary.TTL = runLifetime
+	return errors.Join(
+		b.definitions.pin(ctx, definition), b.enlist(ctx, id.Group),
+		b.store.Put(ctx, archiveRecord(id, archivedRun{Run: run})), b.store.Put(ctx, summary))
 }
 
 // endedRun reads the record of a run, which may still be among the pending changes.

@@ -40,11 +40,17 @@ func runID(id store.Conversation, serial int64) string {
 }
 
 func parseRunID(run string) (id store.Conversation, ok bool) {
+	place := PlaceOf(run)
+	return conversationAt(place), place != chat.Place{}
+}
+
+// PlaceOf returns the thread of a run that began in a chat. It is empty if the id is none.
+func PlaceOf(run string) chat.Place {
 	parts := strings.Split(run, "-")
 	if len(parts) != 4 {
-		return store.Conversation{}, false
+		return chat.Place{}
 	}
-	return conversationAt(chat.Place{Platform: parts[0], Channel: parts[1], Thread: parts[2]}), true
+	return chat.Place{Platform: parts[0], Channel: parts[1], Thread: parts[2]}
 }
 
 // serialOf is the part of a run's id that tells it from the thread's other runs.

@@ -3,8 +3,9 @@ package bot
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -49,7 +50,7 @@ func Summarise(run *engine.Run) Summary {
 	}
 	for name, step := range run.Steps {
 		if step.Usage != (engine.Usage{}) {
-			box := name
+			box := engine.BoxName(name)
 			usage := s.Usage[box]
 			usage.Add(step.Usage)
 			set(&s.Usage, box, usage)
@@ -67,11 +68,15 @@ func (c *conversation) summarise(t *turn) {
 		return
 	}
 	t.Summarised, t.changed = t.Run.Status, true
-	record := store.Record{Key: store.Key{Group: c.id.Group, Index: summariesIndex, Name: position(t.Run.ID)}, TTL: conversationLifetime}
-	if record.Value = encode(Summarise(t.Run)); t.Run.Status.Ended() {
+	c.putRecord(summaryRecord(c.id, t.Run))
+}
+
+func summaryRecord(id store.Conversation, run *engine.Run) store.Record {
+	record := store.Record{Key: store.Key{Group: id.Group, Index: summariesIndex, Name: position(run.ID)}, TTL: conversationLifetime}
+	if record.Value = encode(Summarise(run)); run.Status.Ended() {
 		record.TTL = runLifetime
 	}
-	c.putRecord(record)
+	return record
 }
 
 // group is an entry in the index of the groups that have runs. None has started after Until.
@@ -121,6 +126,25 @@ type RunQuery struct {
 	Limit int
 }
 
+// RunFilter narrows a list of runs by its fields that are set.
+type RunFilter struct {
+	Workflow string
+	Status   engine.Status
+}
+
+// Check refuses a status that no run can have.
+func (f RunFilter) Check() error {
+	if !slices.Contains([]engine.Status{"", engine.Running, engine.Waiting, engine.Succeeded, engine.Failed, engine.Cancelled}, f.Status) {
+		return fmt.Errorf("unknown status %.40q; use running, waiting, succeeded, failed or cancelled", f.Status)
+	}
+	return nil
+}
+
+// Matches is for a RunQuery.
+func (f RunFilter) Matches(run Summary) bool {
+	return (f.Workflow == "" || strings.EqualFold(f.Workflow, run.Workflow)) && (f.Status == "" || f.Status == run.Status)
+}
+
 // Runs lists runs, newest first.
 func (b *Bot) Runs(ctx context.Context, query RunQuery) ([]Summary, error) {
 	all, err := b.allGroups(ctx)
@@ -166,47 +190,4 @@ func (b *Bot) runsIn(ctx context.Context, group string, query RunQuery) (found [
 		}
 	}
 	return found, nil
-}
-
-// ReadRun returns a run as it stands, or store.ErrNotFound.
-func (b *Bot) ReadRun(ctx context.Context, run string) (*engine.Run, error) {
-	id, ok := parseRunID(run)
-	if !ok {
-		return nil, store.ErrNotFound
-	}
-	state, err := b.store.PeekAll(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	c, err := loadConversation(store.Snapshot{Conversation: id, State: state})
-	if err != nil {
-		return nil, err
-	}
-	if t := c.turn(run); t != nil {
-		return t.Run, nil
-	}
-	return b.archived(ctx, id, run)
-}
-
-// statusOf returns a run's status, or store.ErrNotFound.
-func (b *Bot) statusOf(ctx context.Context, id string) (engine.Status, error) {
-	t, err := b.peek(ctx, id)
-	if errors.Is(err, store.ErrNotFound) {
-		t = &turn{}
-		t.Run, err = b.ReadRun(ctx, id)
-	}
-	if err != nil {
-		return "", err
-	}
-	return t.Run.Status, nil
-}
-
-// peek reads the head of a run that has not ended, or gives store.ErrNotFound.
-func (b *Bot) peek(ctx context.Context, run string) (*turn, error) {
-	id, _ := parseRunID(run)
-	data, err := b.store.Peek(ctx, id, turnField+serialOf(run))
-	if err != nil {
-		return nil, err
-	}
-	return decode[turn](data)
 }

@@ -27,26 +27,28 @@ type steer struct {
 	Attempt int `json:"attempt,omitempty"`
 }
 
-// Cancel stores an order to cancel a run. The caller has checked who gives it.
-func (b *Bot) Cancel(ctx context.Context, id string) error {
+// Cancel stores an order to cancel a run. The caller has checked who gives it, and can
+// give the function that it gets to AwaitRun.
+func (b *Bot) Cancel(ctx context.Context, id string) (done func(*engine.Run) bool, _ error) {
 	status, err := b.statusOf(ctx, id)
 	if err != nil {
-		return err
+		return nil, err
 	} else if status.Ended() {
-		return ErrEnded
+		return nil, ErrEnded
 	}
-	return b.order(ctx, steer{Run: id})
+	return func(run *engine.Run) bool { return run.Status.Ended() }, b.order(ctx, steer{Run: id})
 }
 
-// Resume stores an order to resume a run. The caller has checked who gives it.
-func (b *Bot) Resume(ctx context.Context, id string) error {
-	run, err := b.ReadRun(ctx, id)
+// Resume is like Cancel, for an order to resume a run.
+func (b *Bot) Resume(ctx context.Context, id string) (done func(*engine.Run) bool, _ error) {
+	before, err := b.ReadRun(ctx, id)
 	if err != nil {
-		return err
-	} else if !run.Resumable() {
-		return ErrNotResumable
+		return nil, err
+	} else if !before.Resumable() {
+		return nil, ErrNotResumable
 	}
-	return b.order(ctx, steer{Run: id, Resume: true, Attempt: run.LastWait})
+	done = func(run *engine.Run) bool { return !run.EndedAt.Equal(before.EndedAt) }
+	return done, b.order(ctx, steer{Run: id, Resume: true, Attempt: before.LastWait})
 }
 
 func (b *Bot) order(ctx context.Context, order steer) error {
@@ -81,6 +83,10 @@ func (w *worker) resumable(run string, attempt int) *archivedRun {
 
 // resume brings a run back into its conversation.
 func (w *worker) resume(record *archivedRun) {
+	if w.Place == (chat.Place{}) {
+		// The run was kept from a terminal, whose conversations are all direct.
+		w.Place, w.Direct = PlaceOf(record.Run.ID), true
+	}
 	t := &turn{stamp: current, Run: record.Run, Via: record.Via, Superseded: true}
 	for step := range t.Run.Steps {
 		set(&t.unsaved, step, true)

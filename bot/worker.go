@@ -73,7 +73,7 @@ func (w *worker) serve(stopping <-chan struct{}, snapshot store.Snapshot) (err e
 	if w.conversation, err = loadConversation(snapshot); err != nil {
 		return err
 	}
-	if w.storedHead != nil && w.platform() == nil {
+	if w.Place != (chat.Place{}) && w.platform() == nil {
 		return errNotConnected(w.Place)
 	}
 	w.doubtFronts()

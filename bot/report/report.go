@@ -37,6 +37,8 @@ type Run struct {
 
 // Step is one step of a run. Its status is never "cancelled", which counts as failed.
 type Step struct {
+	// Order is its place among those that began.
+	Order  int            `json:"order"`
 	Status engine.Status  `json:"status"`
 	Input  *engine.Object `json:"input"`
 	// Output is an object or, for a node, a string.
@@ -77,7 +79,7 @@ func Of(run *engine.Run) Run {
 
 func ofStep(step *engine.Step, format engine.Format) Step {
 	s := Step{
-		Status: step.Status, Input: cmp.Or(step.Input, &engine.Object{}), Retries: step.Retries, StartedAt: step.StartedAt,
+		Order: step.Order, Status: step.Status, Input: cmp.Or(step.Input, &engine.Object{}), Retries: step.Retries, StartedAt: step.StartedAt,
 		DurationMS: duration(step.StartedAt, step.EndedAt), Usage: step.Usage,
 	}
 	// A workflow's values are always fit for JSON.

@@ -45,7 +45,7 @@ func runChat(command *cobra.Command, folder, workflow string, flags localFlags) 
 	}
 	var chosen *workflows.Definition
 	if workflow != "" {
-		if chosen, err = h.choose(workflow); err != nil {
+		if chosen, err = h.chooseIn(flags, workflow); err != nil {
 			return err
 		}
 		h.settings.DefaultWorkflow, h.settings.Routes = chosen.Name, nil
@@ -69,7 +69,7 @@ func runChat(command *cobra.Command, folder, workflow string, flags localFlags) 
 		l.terminal.Note(chatHelp)
 	}
 	if s.working = chosen != nil && !chosen.ReadsMessage; s.working {
-		if err := l.start(ctx, chosen.Name, "", nil); err != nil {
+		if err := l.start(ctx, chosen.Name, "", nil, engine.Options{}); err != nil {
 			return err
 		}
 	}

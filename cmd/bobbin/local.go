@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -19,24 +20,41 @@ import (
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/people"
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/source"
+	"github.com/bobbin/bobbin/store"
 	"github.com/bobbin/bobbin/store/bolt"
+	"github.com/bobbin/bobbin/workflows"
 )
 
 // localFlags are the flags that run and chat share.
 type localFlags struct {
 	as      string
 	channel string
+	project string
 	verbose bool
+	// thread is set for a conversation that goes on from an earlier command.
+	thread string
 }
 
 func (f *localFlags) addTo(command *cobra.Command) {
 	command.Flags().StringVar(&f.as, "as", "", "be the person with this `email`, and not an admin")
 	command.Flags().StringVar(&f.channel, "channel", "", "be in the channel with this `id`, for routes and access")
+	command.Flags().StringVar(&f.project, "project", "", "work in the project with this `name`")
 	command.Flags().BoolVarP(&f.verbose, "verbose", "v", false, "log to standard error, with a provider's own error text")
 }
 
-// local is the whole bot around one conversation in the terminal, on a store of its
-// own that ends with it.
+// chooseIn is choose among the workflows of the project that the flags lead to.
+func (h *home) chooseIn(flags localFlags, nameOrPath string) (*workflows.Definition, error) {
+	h.settings.DefaultProject = h.projectFor(flags)
+	return h.choose(nameOrPath)
+}
+
+func (h *home) projectFor(flags localFlags) string {
+	return cmp.Or(flags.project, h.settings.RouteProjects[flags.channel], h.settings.DefaultProject)
+}
+
+// local is the whole bot around one conversation in the terminal, on a store of its own
+// that ends with it. Its ledger and its last run go to the home's localState.
 type local struct {
 	bot      *bot.Bot
 	terminal *terminal.Terminal
@@ -59,6 +77,9 @@ func openLocal(h *home, flags localFlags, out io.Writer) (*local, error) {
 	if strings.ContainsAny(flags.channel, "-@ ") {
 		return nil, usageError("--channel must be a channel's id, such as C024BE91L")
 	}
+	if _, known := h.settings.Projects[flags.project]; !known && flags.project != "" {
+		return nil, usageError("%s", source.Unknown("project", flags.project, slices.Sorted(maps.Keys(h.settings.Projects))))
+	}
 	scratch, err := bolt.OpenScratch()
 	if err != nil {
 		return nil, err
@@ -70,7 +91,11 @@ func openLocal(h *home, flags localFlags, out io.Writer) (*local, error) {
 
 	config := h.botConfig()
 	config.Store, config.Platforms, config.Observer = scratch, []chat.Platform{l.terminal}, l
-	config.Rehearsal = true
+	config.Rehearsal, config.DefaultProject, config.Projects = true, h.projectFor(flags), nil
+	kept := h.localState()
+	if kept.writable() {
+		config.Ledger = kept
+	}
 	config.People.Entries = append(slices.Clip(config.People.Entries), people.Entry{
 		Accounts: map[string]chat.UserID{terminal.Name: terminal.Operator}, Roles: []string{engine.Admin},
 	})
@@ -94,11 +119,25 @@ func openLocal(h *home, flags localFlags, out io.Writer) (*local, error) {
 	l.close = sync.OnceFunc(func() {
 		stop()
 		running.Wait()
+		if config.Ledger != nil && l.run != nil {
+			if err := l.keepRun(h, kept); err != nil {
+				config.Logger.Error("the run could not be kept", "error", err)
+			}
+		}
 		closeIntegrations(config.Services.Integrations)
 		library.close()
 		scratch.Close()
 	})
 	return l, nil
+}
+
+func (l *local) keepRun(h *home, kept *localState) error {
+	ctx := context.Background()
+	definition, err := l.bot.DefinitionOf(ctx, l.run)
+	if err != nil {
+		return err
+	}
+	return kept.use(ctx, func(state store.Store) error { return h.bookOn(state).Keep(ctx, l.run, definition) })
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
@@ -130,8 +169,8 @@ func (l *local) waiting() bool {
 	return l.status == engine.Waiting
 }
 
-func (l *local) start(ctx context.Context, workflow, text string, body *engine.Object) error {
-	if err := l.bot.Start(ctx, l.terminal.Event(text), workflow, body, engine.Options{}); err != nil {
+func (l *local) start(ctx context.Context, workflow, text string, body *engine.Object, options engine.Options) error {
+	if err := l.bot.Start(ctx, l.terminal.Event(text), workflow, body, options); err != nil {
 		return fmt.Errorf("starting the run: %w", err)
 	}
 	return nil

@@ -64,6 +64,9 @@ func newRootCommand() *cobra.Command {
 		newRunCommand(folder),
 		newChatCommand(folder),
 		newListCommand(folder),
+		newRunsCommand(folder),
+		newResumeCommand(folder),
+		newCancelCommand(folder),
 		newIngestCommand(folder),
 	)
 	return root

@@ -26,16 +26,19 @@ func printWarnings(out io.Writer, r report.Run) {
 	}
 	if r.Status == engine.Waiting {
 		fmt.Fprintln(out, "The run is left waiting. Answer it with --answer, or use bobbin chat.")
+	} else if r.Resumable {
+		fmt.Fprintln(out, "To go on from where it stopped: bobbin resume", r.ID)
 	}
 }
 
-func exitCode(status engine.Status) int {
-	switch status {
-	case engine.Succeeded:
-		return 0
-	case engine.Waiting:
-		return exitWaiting
+// exitWith ends a command with the code for a run's status, unless it has an error of its own.
+func exitWith(status engine.Status, err error) error {
+	switch {
+	case err != nil || status == engine.Succeeded:
+		return err
+	case status.Ended():
+		return exit{code: exitFailed}
 	default:
-		return exitFailed
+		return exit{code: exitWaiting}
 	}
 }

@@ -10,14 +10,39 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bobbin/bobbin/adapters/terminal"
+	"github.com/bobbin/bobbin/bot"
 	"github.com/bobbin/bobbin/engine"
 )
 
-type runFlags struct {
+// turnFlags are the flags that run and resume share.
+type turnFlags struct {
 	localFlags
-	inputs  []string
 	answers []string
 	asJSON  bool
+}
+
+func (f *turnFlags) addTo(command *cobra.Command) {
+	f.localFlags.addTo(command)
+	command.Flags().StringArrayVar(&f.answers, "answer", nil, "type this `text` at the next pause")
+	command.Flags().BoolVar(&f.asJSON, "json", false, "print the run as JSON, and not the conversation")
+}
+
+// asStarterOf puts the terminal's user back where they were when a run began.
+func (f turnFlags) asStarterOf(run *engine.Run) turnFlags {
+	place := bot.PlaceOf(run.ID)
+	f.channel, f.thread, f.project = place.Channel, place.Thread, run.Request.Options.Project
+	if f.as == "" && run.Request.User.ID != string(terminal.Operator) {
+		f.as = run.Request.User.ID
+	}
+	return f
+}
+
+type runFlags struct {
+	turnFlags
+	inputs               []string
+	options              engine.Options
+	worktree, noWorktree bool
 }
 
 func newRunCommand(folder *string) *cobra.Command {
@@ -34,9 +59,12 @@ func newRunCommand(folder *string) *cobra.Command {
 		},
 	}
 	flags.addTo(command)
-	command.Flags().StringArrayVar(&flags.inputs, "input", nil, "set input.body.KEY, as `key=value`")
-	command.Flags().StringArrayVar(&flags.answers, "answer", nil, "type this `text` at the next pause")
-	command.Flags().BoolVar(&flags.asJSON, "json", false, "print the run as JSON, and not the conversation")
+	command.Flags().StringArrayVar(&flags.inputs, "input", nil, "set input.body.KEY or $inputs.KEY, as `key=value`")
+	command.Flags().StringVar(&flags.options.Provider, "provider", "", "give every node's turn to the provider with this `name`")
+	command.Flags().BoolVar(&flags.worktree, "worktree", false, "run nodes in a git worktree of their own")
+	command.Flags().BoolVar(&flags.noWorktree, "no-worktree", false, "run nodes in the project's folder, whatever the workflow says")
+	command.Flags().BoolVar(&flags.options.NoPreflight, "no-preflight", false, "do not check nodes' models against their providers' catalogs")
+	command.MarkFlagsMutuallyExclusive("worktree", "no-worktree")
 	return command
 }
 
@@ -53,10 +81,22 @@ func runWorkflow(command *cobra.Command, folder, workflow, message string, flags
 	if err != nil {
 		return err
 	}
-	definition, err := h.choose(workflow)
+	definition, err := h.chooseIn(flags.localFlags, workflow)
 	if err != nil {
 		return err
 	}
+	if flags.worktree {
+		flags.options.Isolation = "worktree"
+	} else if flags.noWorktree {
+		flags.options.Isolation = "none"
+	}
+	return takeTurn(command, h, definition.Name, flags.turnFlags, func(ctx context.Context, l *local) error {
+		return l.start(ctx, definition.Name, message, body, flags.options)
+	})
+}
+
+// takeTurn begins a run on a local bot, follows it until it rests, and reports it.
+func takeTurn(command *cobra.Command, h *home, workflow string, flags turnFlags, begin func(context.Context, *local) error) error {
 	transcript := command.OutOrStdout()
 	if flags.asJSON {
 		transcript = io.Discard
@@ -70,7 +110,7 @@ func runWorkflow(command *cobra.Command, folder, workflow, message string, flags
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(interrupts)
-	if err := l.start(command.Context(), definition.Name, message, body); err != nil {
+	if err := begin(command.Context(), l); err != nil {
 		return err
 	}
 	unused, err := l.answer(command.Context(), flags.answers, interrupts)
@@ -78,16 +118,13 @@ func runWorkflow(command *cobra.Command, folder, workflow, message string, flags
 		return err
 	}
 	l.close()
-	r := l.report(definition.Name, unused)
+	r := l.report(workflow, unused)
 	if flags.asJSON {
 		err = printJSON(command.OutOrStdout(), r)
 	} else {
 		printWarnings(command.ErrOrStderr(), r)
 	}
-	if code := exitCode(r.Status); err == nil && code != 0 {
-		return exit{code: code}
-	}
-	return err
+	return exitWith(r.Status, err)
 }
 
 // answer types each answer once the run waits for it, until the run has ended or

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/bobbin/bobbin/adapters/api"
 	"github.com/bobbin/bobbin/bot"
 	"github.com/bobbin/bobbin/bot/collections"
 	"github.com/bobbin/bobbin/engine/source"
@@ -71,7 +72,6 @@ func serve(ctx context.Context, h *home, log *slog.Logger) error {
 		log.Warn("other commands will not find this server without BOBBIN_URL", "error", err)
 	}
 	defer h.withdraw(self)
-	calls := api{keys: []string{self.Key, os.Getenv(apiKeyVariable)}, library: library, shelf: collections.Shelf{Records: state}, log: log}
 
 	config := h.botConfig()
 	defer closeIntegrations(config.Services.Integrations)
@@ -81,9 +81,13 @@ func serve(ctx context.Context, h *home, log *slog.Logger) error {
 		config.Platforms = append(config.Platforms, c)
 	}
 	b := bot.New(config)
+	calls := api.Server{
+		Keys: []string{self.Key, os.Getenv(apiKeyVariable)}, Bot: b, Library: library, Shelf: collections.Shelf{Records: state},
+		Secret: os.Getenv, Logger: log,
+	}
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return serveHTTP(ctx, listener, routes(state, connections, b, calls)) })
+	group.Go(func() error { return serveHTTP(ctx, listener, routes(state, connections, b, calls.Handler())) })
 	group.Go(func() error {
 		library.Watch(ctx)
 		return nil
@@ -94,9 +98,12 @@ func serve(ctx context.Context, h *home, log *slog.Logger) error {
 	})
 	if len(connections) == 0 {
 		log.Warn("no platform is configured; set SLACK_BOT_TOKEN or DISCORD_BOT_TOKEN, or try a workflow with: bobbin chat")
-	} else {
-		group.Go(func() error { return b.Run(ctx) })
 	}
+	group.Go(func() error { return b.Run(ctx) })
+	group.Go(func() error {
+		b.KeepSchedules(ctx)
+		return nil
+	})
 	for _, c := range connections {
 		if c.listen != nil {
 			group.Go(func() error { return c.listen(ctx, b) })

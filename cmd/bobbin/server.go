@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bobbin/bobbin/adapters/api"
 	"github.com/bobbin/bobbin/adapters/documents"
 	"github.com/bobbin/bobbin/bot/collections"
 )
@@ -114,7 +115,7 @@ func (s *server) call(ctx context.Context, method, path string, body io.Reader, 
 	case response.StatusCode == http.StatusUnauthorized:
 		return fmt.Errorf("the server at %s refused the key; %s must be the same there and here", request.URL.Host, apiKeyVariable)
 	}
-	var refusal apiError
+	var refusal api.Refusal
 	if json.NewDecoder(io.LimitReader(response.Body, 4<<10)).Decode(&refusal) != nil || refusal.Error == "" {
 		refusal.Error = "it may not be Bobbin"
 	}
@@ -137,7 +138,7 @@ func (s *server) update(ctx context.Context, collection string) error {
 }
 
 func (s *server) Revision(ctx context.Context, collection string) (string, error) {
-	var summary collectionSummary
+	var summary api.Collection
 	err := s.call(ctx, http.MethodGet, collectionPath(collection), nil, func(answer *json.Decoder) error { return answer.Decode(&summary) })
 	return summary.Revision, err
 }

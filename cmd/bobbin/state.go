@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -47,23 +48,30 @@ type shelf interface {
 	Each(ctx context.Context, collection string, visit func(collections.Ingested) error) error
 }
 
-// withShelf uses the running server's shelf, or else the store's. The use must be
-// brief, since other commands wait for the store's file meanwhile.
+// withShelf uses the running server's shelf, or else the store's.
 func (h *home) withShelf(ctx context.Context, log *slog.Logger, use func(shelf) error) error {
+	return h.withServerOrStore(ctx, log,
+		func(running *server) error { return use(running) },
+		func(state store.Store) error { return use(collections.Shelf{Records: state}) })
+}
+
+// withServerOrStore uses the running server, or else its store. That use must be brief,
+// since other commands wait for the store's file meanwhile.
+func (h *home) withServerOrStore(ctx context.Context, log *slog.Logger, served func(*server) error, stored func(store.Store) error) error {
 	for attempt := 1; ; attempt++ {
 		running, err := h.findServer(ctx)
 		if err != nil {
 			return err
 		}
 		if running != nil {
-			return use(running)
+			return served(running)
 		}
 		state, err := openStore(ctx, h, log)
 		if err == nil {
-			err = use(collections.Shelf{Records: state})
+			err = stored(state)
 			return cmp.Or(err, state.Close())
 		}
-		if attempt == storeAttempts || ctx.Err() != nil || os.Getenv("REDIS_URL") != "" {
+		if !errors.Is(err, bolt.ErrInUse) || attempt == storeAttempts || ctx.Err() != nil {
 			return err
 		}
 	}

@@ -52,6 +52,9 @@ func Open(path string) (*Store, error) {
 	return open(path, true, contract.StandardTerms())
 }
 
+// ErrInUse is a file that another process has open.
+var ErrInUse = errors.New("another process is using it; several processes need Redis")
+
 // OpenScratch opens an empty, private store that never waits for the disk and
 // leaves no file behind.
 func OpenScratch() (*Store, error) {
@@ -77,7 +80,7 @@ func open(path string, durable bool, terms contract.Terms) (*Store, error) {
 		FreelistType:   bbolt.FreelistMapType,
 	})
 	if errors.Is(err, bolterrors.ErrTimeout) {
-		return nil, fmt.Errorf("open store %s: another process is using it; several processes need Redis", path)
+		return nil, fmt.Errorf("open store %s: %w", path, ErrInUse)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("open store %s: %w", path, err)

@@ -1,0 +1,35 @@
+package report
+
+import (
+	"time"
+
+	"github.com/bobbin/bobbin/bot"
+	"github.com/bobbin/bobbin/engine"
+)
+
+// Summary is a run in a list.
+type Summary struct {
+	ID         string        `json:"id"`
+	Workflow   string        `json:"workflow"`
+	Status     engine.Status `json:"status"`
+	Source     string        `json:"source"`
+	User       engine.User   `json:"user"`
+	StartedAt  time.Time     `json:"started_at"`
+	DurationMS int64         `json:"duration_ms"`
+	Usage      engine.Usage  `json:"usage,omitzero"`
+}
+
+// Summaries describes a list of runs. The result is never nil.
+func Summaries(runs []bot.Summary) []Summary {
+	summaries := make([]Summary, len(runs))
+	for i, run := range runs {
+		summaries[i] = Summary{
+			ID: run.ID, Workflow: run.Workflow, Status: run.Status, Source: run.Source, User: run.User,
+			StartedAt: run.StartedAt, DurationMS: duration(run.StartedAt, run.EndedAt),
+		}
+		for _, usage := range run.Usage {
+			summaries[i].Usage.Add(usage)
+		}
+	}
+	return summaries
+}
