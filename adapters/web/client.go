@@ -5,6 +5,7 @@ package web
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -75,7 +76,8 @@ func (c *Client) Request(ctx context.Context, request engine.WebRequest, attache
 		return response, nil
 	}
 	if response.Entries, err = readFeed(body, encoding, answer.from, e.scrub); err != nil {
-		return engine.Response{}, e.because(refusal("the answer of %s is not an RSS or Atom feed", e.host), err)
+		pastLimit, _ := errors.AsType[*engine.Failure](err)
+		return engine.Response{}, e.because(cmp.Or(pastLimit, refusal("the answer of %s is not an RSS or Atom feed", e.host)), err)
 	}
 	return response, nil
 }

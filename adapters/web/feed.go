@@ -21,7 +21,11 @@ func readFeed(body []byte, encoding string, base *url.URL, scrub func(string) st
 	if stated := declaration.FindSubmatch(body); stated != nil {
 		encoding = string(stated[1])
 	}
-	feed, err := gofeed.NewParser().ParseString(declaration.ReplaceAllString(scrub(decode(body, encoding)), ""))
+	text := declaration.ReplaceAllString(scrub(strings.Map(dropControl, decode(body, encoding))), "")
+	if err := checkFeed(text); err != nil {
+		return nil, err
+	}
+	feed, err := gofeed.NewParser().ParseString(text)
 	if err != nil {
 		return nil, err
 	}

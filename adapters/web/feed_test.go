@@ -31,6 +31,7 @@ func TestFeedsBecomeEntries(t *testing.T) {
 	noon := time.Date(2025, 3, 4, 12, 0, 0, 0, time.UTC)
 	for body, want := range map[string][]engine.Entry{
 		rss(""): {},
+		rss("<item><guid>a\x0b</guid><title>R&D&nbsp;news</title><description>a<br>b</description></item>") + "<!-- cut": {{ID: "a", Title: "R&D news", Summary: "a b"}},
 		rss(`<item><guid>a</guid><title>1 &lt; 2 &amp; Vec&lt;T&gt;</title><link>../one</link><pubDate>Tue, 04 Mar 2025 13:00:00 +0100</pubDate>
 			<description><![CDATA[<p>Fish&nbsp;&amp; <b>chip</b>s</p><script>x()</script><p>Tea</p>]]></description></item>
 			<item><guid>a</guid><title>Again</title></item>
@@ -77,5 +78,16 @@ func TestFeedsInOtherEncodings(t *testing.T) {
 		if got := entriesOf(t, test[0], test[1]); len(got) != 1 || got[0].Title != "Да" {
 			t.Errorf("%q: got %+v", test, got)
 		}
+	}
+}
+
+func TestFeedPastALimitIsRefused(t *testing.T) {
+	for want, body := range map[string]string{
+		"256 elements":  `<rss xmlns:x="x"><channel><item>` + "\x0b" + strings.Repeat("<x:a>", 100_000),
+		"4 KB":          "<feed>" + strings.Repeat(`<a xml:base="`+strings.Repeat("a/", 100)+`">`, 100),
+		"10000 entries": rss(strings.Repeat("<item/>", maxEntries+1)),
+	} {
+		_, err := loopback(t).Request(t.Context(), engine.WebRequest{Method: "GET", URL: serve(t, answering("", body)), Feed: true}, nil)
+		wantFailure(t, err, engine.FailInvalid, false, want)
 	}
 }
