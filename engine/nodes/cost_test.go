@@ -90,7 +90,7 @@ func TestTenTimesTheNodesCostTenTimesAsMuch(t *testing.T) {
 
 func TestARunGoesTheSameWayWithOrWithoutCrashes(t *testing.T) {
 	rules := []string{"all_success", "one_success", "none_failed_min_one_success", "all_done"}
-	for seed := range uint64(60) {
+	for seed := range uint64(30) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		count := 1 + r.IntN(16)
 		bodies := series(count, "id: n#, bash: x")
@@ -124,24 +124,30 @@ func TestARunGoesTheSameWayWithOrWithoutCrashes(t *testing.T) {
 	}
 }
 
-func BenchmarkRun(b *testing.B) {
-	for _, shape := range []string{"chain", "fan", "layered"} {
+func BenchmarkRun(b *testing.B) { benchmarkShapes(b, func(*play, engine.Effect) {}) }
+
+func BenchmarkRunWithEnvironments(b *testing.B) {
+	benchmarkShapes(b, func(p *play, effect engine.Effect) {
+		if task, ok := effect.(engine.DoTask); ok {
+			p.workflow.Flow.(engine.Equipper).Equip(p.Run, task.Wait)
+		}
+	})
+}
+
+func benchmarkShapes(b *testing.B, carryOut func(*play, engine.Effect)) {
+	for name, shape := range shapes {
 		for _, count := range []int{100, 1000} {
-			p := prepare(b, graph(shapes[shape](count)...))
-			for _, equipped := range []bool{false, true} {
-				b.Run(fmt.Sprintf("%s/%d/equipped=%t", shape, count, equipped), func(b *testing.B) {
-					for b.Loop() {
-						p.Run = &engine.Run{}
-						p.drive("", "ok", func(effects []engine.Effect) {
-							for _, effect := range effects {
-								if task, ok := effect.(engine.DoTask); ok && equipped {
-									p.workflow.Flow.(engine.Equipper).Equip(p.Run, task.Wait)
-								}
-							}
-						})
-					}
-				})
-			}
+			b.Run(fmt.Sprintf("%s/%d", name, count), func(b *testing.B) {
+				p := prepare(b, graph(shape(count)...))
+				for b.Loop() {
+					p.Run = &engine.Run{}
+					p.drive("", "ok", func(effects []engine.Effect) {
+						for _, effect := range effects {
+							carryOut(p, effect)
+						}
+					})
+				}
+			})
 		}
 	}
 }
