@@ -15,11 +15,12 @@ import (
 
 // commanding is a workflow with a node for each of some commands.
 func commanding(name string, commands ...string) string {
-	text := "name: " + name + "\ndescription: " + name + "\nnodes:\n"
+	var text strings.Builder
+	fmt.Fprintf(&text, "name: %s\ndescription: %[1]s\nnodes:\n", name)
 	for i, command := range commands {
-		text += fmt.Sprintf("- {id: n%d, command: %s}\n", i, command)
+		fmt.Fprintf(&text, "- {id: n%d, command: %s}\n", i, command)
 	}
-	return text
+	return text.String()
 }
 
 func wantCommand(t *testing.T, catalog *workflows.Catalog, name, command, want string) {

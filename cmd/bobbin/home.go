@@ -37,7 +37,7 @@ func readHome(folder string) (*home, error) {
 	}
 	h := &home{folder: folder, settings: settings.Load(path, content)}
 	projects := map[string]string{}
-	for name, project := range h.settings.Host.Projects {
+	for name, project := range h.settings.Projects {
 		projects[name] = project.Folder(folder)
 	}
 	h.catalog = workflows.Open(workflows.Options{
@@ -82,7 +82,7 @@ func (h *home) problems() source.Problems {
 	return append(h.settings.Problems(), h.catalog.Problems()...)
 }
 
-func (h *home) projectNames() []string { return slices.Sorted(maps.Keys(h.settings.Host.Projects)) }
+func (h *home) projectNames() []string { return slices.Sorted(maps.Keys(h.settings.Projects)) }
 
 // ownWorkflows lists those that a project has and the home has not.
 func (h *home) ownWorkflows(project string) []*workflows.Definition {
@@ -95,7 +95,7 @@ func (h *home) ownWorkflows(project string) []*workflows.Definition {
 // choose returns the workflow that a name or a file's path stands for. A file
 // becomes the home's only workflow.
 func (h *home) choose(nameOrPath string) (*workflows.Definition, error) {
-	catalog := h.catalog.In(h.settings.Host.DefaultProject)
+	catalog := h.catalog.In(h.settings.DefaultProject)
 	definition, err := catalog.Get(nameOrPath)
 	switch {
 	case err == nil:
