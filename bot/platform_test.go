@@ -117,7 +117,7 @@ func (p *memoryPlatform) Link(to chat.Place) string     { return "https://chat.e
 
 func (p *memoryPlatform) Post(_ context.Context, to chat.Place, key string, m chat.Message) (id chat.MessageID, err error) {
 	err = p.call("post", m, func() error {
-		if to.Channel == "Dclosed" {
+		if to.Channel == "Dclosed" || to.Channel == "Cgone" {
 			return chat.ErrRefused
 		}
 		id = chat.MessageID(fmt.Sprint("m", len(p.posts)))
@@ -218,3 +218,24 @@ func (p *memoryPlatform) GroupMembers(_ context.Context, group string) (members 
 }
 
 func (*memoryPlatform) Seen(chat.UserID) (chat.Sighting, bool) { return chat.Sighting{}, false }
+
+// Download gives a file's Ref as its content.
+func (*memoryPlatform) Download(_ context.Context, file chat.File, limit int) ([]byte, error) {
+	switch {
+	case file.Ref == "":
+		return nil, chat.ErrRefused
+	case len(file.Ref) > limit:
+		return nil, chat.ErrTooLong
+	default:
+		return []byte(file.Ref), nil
+	}
+}
+
+// Upload posts a message that names the file and holds its content.
+func (p *memoryPlatform) Upload(_ context.Context, to chat.Place, key string, file chat.File, content []byte) error {
+	m := chat.Message{Text: fmt.Sprintf("file %s: %s", file.Name, content)}
+	return p.call("upload", m, func() error {
+		p.posts = append(p.posts, &posted{id: chat.MessageID(fmt.Sprint("m", len(p.posts))), place: to, key: key, versions: []chat.Message{m}})
+		return nil
+	})
+}

@@ -60,10 +60,10 @@ func (w *worker) storeFiles(run string, m *message) (stored []engine.Upload, pro
 			content, err = courier.Download(ctx, file, limit)
 		}
 		if errors.Is(err, chat.ErrTooLong) {
-			return stored, compose.FileTooLarge(file.Name, limit)
+			return stored, compose.FileTooLarge(limit)
 		} else if err != nil {
 			w.bot.log.Warn("downloading a file", "run", run, "error", err)
-			return stored, compose.CannotFetch(file.Name)
+			return stored, compose.CannotFetch
 		}
 		upload := engine.Upload{
 			ID: digest(10, m.ID, strconv.Itoa(position)), Name: file.Name, Size: len(content),

@@ -40,6 +40,8 @@ type world struct {
 	replica *mortalStore
 	stop    func()
 	counter int
+	// scheduling has replicas keep the schedules.
+	scheduling bool
 
 	mu   sync.Mutex
 	runs []*engine.Run
@@ -99,20 +101,26 @@ func (w *world) save(name, workflow string) {
 }
 
 func (w *world) start() {
+	w.bot, w.replica, w.stop = w.newReplica()
+	synctest.Wait()
+}
+
+// newReplica runs a bot until it is stopped.
+func (w *world) newReplica() (_ *bot.Bot, _ *mortalStore, stop func()) {
 	ctx, cancel := context.WithCancel(w.t.Context())
-	w.replica = &mortalStore{Store: w.store}
-	config := w.config
-	config.Store = w.replica
+	config, replica := w.config, &mortalStore{Store: w.store}
+	config.Store = replica
 	b := bot.New(config)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
+	var running sync.WaitGroup
+	running.Go(func() {
 		if err := b.Run(ctx); err != nil {
 			w.t.Error(err)
 		}
-	}()
-	w.bot, w.stop = b, func() { cancel(); <-done }
-	synctest.Wait()
+	})
+	if w.scheduling {
+		running.Go(func() { b.KeepSchedules(ctx) })
+	}
+	return b, replica, func() { cancel(); running.Wait() }
 }
 
 // crash ends the replica with nothing more stored, and has another take over.

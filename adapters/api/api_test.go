@@ -32,8 +32,8 @@ var (
 	offered   = map[string]string{
 		"echo":   echoBody,
 		"gated":  "access: {channels: [C1]}\n" + echoBody,
-		"asking": "steps: {q: {kind: ask, ask: text, question: Why?}}\nedges: [{from: start, to: q}]",
-		"approve": `steps: {g: {kind: approval, message: OK?, approvers: {roles: [admin]}}}
+		"asking": "steps: {q: {kind: ask, ask: text, question: Why}}\nedges: [{from: start, to: q}]",
+		"approve": `steps: {g: {kind: approval, message: OK, approvers: {roles: [admin]}}}
 edges: [{from: start, to: g}, {from: g, to: end, branch: approved}, {from: g, to: end, branch: rejected}, {from: g, to: end, branch: timed_out}]`,
 		"batch": `steps:
   each:

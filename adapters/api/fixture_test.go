@@ -52,7 +52,8 @@ func atSite(t *testing.T, files map[string]string, services work.Services, test 
 			t.Fatal(err)
 		}
 		defer state.Close()
-		b, shelf := bot.New(bot.Config{Store: state, Catalog: catalog, Services: services}), collections.Shelf{Records: state}
+		log := slog.New(slog.NewTextHandler(t.Output(), nil))
+		b, shelf := bot.New(bot.Config{Store: state, Catalog: catalog, Services: services, Logger: log}), collections.Shelf{Records: state}
 		ctx, stop := context.WithCancel(t.Context())
 		var running sync.WaitGroup
 		running.Go(func() { _ = b.Run(ctx) })
@@ -60,7 +61,7 @@ func atSite(t *testing.T, files map[string]string, services work.Services, test 
 		defer stop()
 		test(site{t: t, Server: Server{
 			Keys: []string{"key", ""}, Bot: b, Shelf: shelf, Library: collections.New(collections.Options{Shelf: shelf}),
-			Secret: func(name string) string { return map[string]string{"SECRET": "hush"}[name] }, Logger: slog.New(slog.DiscardHandler),
+			Secret: func(name string) string { return map[string]string{"SECRET": "hush"}[name] }, Logger: log,
 		}})
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -66,25 +65,20 @@ func (s Server) authentic(r *http.Request, body []byte, t engine.Trigger) bool {
 	return bears(r, secret) || signed && err == nil && hmac.Equal(signature, signer.Sum(nil))
 }
 
-// readFields turns a body into input.body. A list becomes its field "items".
+// readFields turns a body into input.body.
 func readFields(contentType string, body []byte) (*engine.Object, error) {
 	kind, _, _ := mime.ParseMediaType(contentType)
 	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF")))
-	fields := &engine.Object{}
 	switch {
 	case len(body) == 0:
-		return fields, nil
+		return nil, nil
 	// curl calls any body a form unless it is told otherwise.
 	case body[0] == '{' || body[0] == '[' || kind == "" || strings.HasSuffix(kind, "json"):
-		if err := json.Unmarshal(body, new(json.RawMessage)); err != nil {
-			return nil, fmt.Errorf("the body is not valid JSON: %w", err)
+		fields, err := engine.ParseBody(body)
+		if err != nil {
+			return nil, fmt.Errorf("the body cannot be read as JSON: %w", err)
 		}
-		if body[0] == '[' {
-			body = slices.Concat([]byte(`{"items":`), body, []byte("}"))
-		} else if body[0] != '{' {
-			return nil, errors.New("the body must be a JSON object or list")
-		}
-		return fields, fields.UnmarshalJSON(body)
+		return fields, nil
 	case kind == "application/x-www-form-urlencoded":
 		return readForm(string(body))
 	default:

@@ -65,7 +65,7 @@ func readStart(body []byte) (order start, err error) {
 	if len(bytes.TrimSpace(body)) == 0 {
 		return order, nil
 	}
-	if err := json.Unmarshal(body, new(json.RawMessage)); err != nil {
+	if _, err := engine.ParseBody(body); err != nil {
 		return order, err
 	}
 	decoder := json.NewDecoder(bytes.NewReader(body))

@@ -29,7 +29,7 @@ func (t *Terminal) Event(text string) chat.Event {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return chat.Event{
-		Place: chat.Place{Platform: Name, Channel: cmp.Or(t.options.Channel, "local"), Thread: "1"},
+		Place: chat.Place{Platform: Name, Channel: cmp.Or(t.options.Channel, "local"), Thread: cmp.Or(t.options.Thread, "1")},
 		Keys:  []string{t.nextKey()}, User: t.speaker, Sent: time.Now(),
 		Text: strings.TrimSpace(text), Direct: true,
 	}

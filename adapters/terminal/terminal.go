@@ -34,6 +34,8 @@ type Options struct {
 	OperatorName string
 	// Channel is the channel that the conversation claims to be in, if any.
 	Channel string
+	// Thread, if set, tells the conversation from those of other terminals.
+	Thread string
 }
 
 // Terminal implements chat.Platform.

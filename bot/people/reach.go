@@ -29,11 +29,9 @@ type Roster struct {
 // Reach finds the members whom an audience names, preferring their accounts on one
 // platform. Of all viewers it knows only those in the settings.
 func (d *Directory) Reach(ctx context.Context, audience engine.Audience, preferred string) Roster {
-	s := search{Directory: d, order: []string{preferred}, seen: map[string]bool{}}
-	for _, platform := range slices.Sorted(maps.Keys(d.platforms)) {
-		if platform != preferred {
-			s.order = append(s.order, platform)
-		}
+	s := search{Directory: d, order: slices.Sorted(maps.Keys(d.platforms)), seen: map[string]bool{}}
+	if i := slices.Index(s.order, preferred); i > 0 {
+		s.order = slices.Insert(slices.Delete(s.order, i, i+1), 0, preferred)
 	}
 	for _, email := range audience.Members {
 		s.addByEmail(ctx, email)

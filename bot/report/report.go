@@ -24,8 +24,8 @@ type Run struct {
 	Replies []string        `json:"replies"`
 	Steps   map[string]Step `json:"steps"`
 
-	Source     string       `json:"source"`
-	User       engine.User  `json:"user"`
+	Source     string       `json:"source,omitempty"`
+	User       engine.User  `json:"user,omitzero"`
 	StartedAt  time.Time    `json:"started_at,omitzero"`
 	DurationMS int64        `json:"duration_ms"`
 	Usage      engine.Usage `json:"usage,omitzero"`
@@ -37,18 +37,18 @@ type Run struct {
 
 // Step is one step of a run. Its status is never "cancelled", which counts as failed.
 type Step struct {
-	// Order is its place among those that began.
-	Order  int            `json:"order"`
 	Status engine.Status  `json:"status"`
 	Input  *engine.Object `json:"input"`
 	// Output is an object or, for a node, a string.
-	Output     json.RawMessage    `json:"output"`
-	Error      string             `json:"error,omitempty"`
-	ErrorKind  engine.FailureKind `json:"error_kind,omitempty"`
-	Retries    int                `json:"retries,omitempty"`
-	StartedAt  time.Time          `json:"started_at"`
-	DurationMS int64              `json:"duration_ms"`
-	Usage      engine.Usage       `json:"usage,omitzero"`
+	Output    json.RawMessage    `json:"output"`
+	Error     string             `json:"error,omitempty"`
+	ErrorKind engine.FailureKind `json:"error_kind,omitempty"`
+	// Order is its place among those that began.
+	Order      int          `json:"order"`
+	Retries    int          `json:"retries,omitempty"`
+	StartedAt  time.Time    `json:"started_at"`
+	DurationMS int64        `json:"duration_ms"`
+	Usage      engine.Usage `json:"usage,omitzero"`
 	// Details are a node's further facts, such as its model or who answered its gate.
 	Details *engine.Object `json:"details,omitempty"`
 }

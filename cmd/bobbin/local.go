@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"io"
 	"log/slog"
@@ -87,6 +88,7 @@ func openLocal(h *home, flags localFlags, out io.Writer) (*local, error) {
 	l := &local{rested: make(chan struct{}, 1), terminal: terminal.New(terminal.Options{
 		Out: out, Speaker: speaker, Styled: isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "",
 		OperatorName: cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME")), Channel: flags.channel,
+		Thread: cmp.Or(flags.thread, strings.ToLower(rand.Text()[:4])),
 	})}
 
 	config := h.botConfig()

@@ -50,7 +50,7 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // changing matches what differs from one run to the next: ids, times and durations.
-var changing = regexp.MustCompile(`terminal-local-1-\w+|\d{4}-\d\d-\d\dT[^"]+|\d+ \w+ \d{4} at \d\d:\d\d UTC|("duration_ms": )\d+`)
+var changing = regexp.MustCompile(`terminal-local-\w+-\w+|\d{4}-\d\d-\d\dT[^"]+|\d+ \w+ \d{4} at \d\d:\d\d UTC|("duration_ms": )\d+`)
 
 // prints FILE compares standard output with a file, in which "…" stands for what is changing.
 func prints(ts *testscript.TestScript, _ bool, args []string) {

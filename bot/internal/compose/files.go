@@ -10,15 +10,14 @@ import (
 // TooManyFiles refuses an answer with more files than that.
 func TooManyFiles(most int) string { return fmt.Sprintf("Please send at most %d files.", most) }
 
-// FileTooLarge refuses a file past a limit of bytes.
-func FileTooLarge(file string, limit int) string {
-	return fmt.Sprintf("%s is too large: the limit is %d MB.", clip(file, maxName), limit>>20)
+// FileTooLarge refuses a file past a limit of bytes. Its name is left out, since a
+// question's problem is Markdown.
+func FileTooLarge(limit int) string {
+	return fmt.Sprintf("That is too large: the limit is %g MB for each file.", float64(limit)/(1<<20))
 }
 
 // CannotFetch says that the platform did not hand a file over.
-func CannotFetch(file string) string {
-	return "I could not fetch " + clip(file, maxName) + ". Please upload the file itself again."
-}
+const CannotFetch = "I could not fetch that. Please upload the file itself; if that fails too, an admin can run `bobbin doctor`."
 
 // NotAttached takes the place of a file that could not be sent with a request.
 func NotAttached(file *engine.Upload) chat.Message {

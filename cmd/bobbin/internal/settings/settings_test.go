@@ -12,6 +12,7 @@ import (
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/people"
+	"github.com/bobbin/bobbin/bot/work"
 	"github.com/bobbin/bobbin/cmd/bobbin/internal/settings"
 	"github.com/bobbin/bobbin/engine"
 )
@@ -62,7 +63,7 @@ func TestEverySettingIsRead(t *testing.T) {
 			Groups: map[string][]people.Group{"legal": {{Platform: "slack", ID: "S0LEGAL"}, {Platform: "discord", ID: "42"}}},
 		},
 		Models: map[string]settings.Model{
-			"utility":   {Kind: settings.Chat, Name: "small", KeyVariable: "TEAM_KEY"},
+			"utility":   {Kind: settings.Chat, Name: "small", KeyVariable: "TEAM_KEY", Price: work.Price{Input: 1, Output: 2.5}},
 			"local":     {Kind: settings.Chat, Name: "3.10", BaseURL: "http://127.0.0.1:11434/v1", Timeout: 30 * time.Second},
 			"decision":  {Kind: settings.Decision, Name: "tiny"},
 			"judge":     {Kind: settings.Decision, Name: "tiny"},
