@@ -68,8 +68,8 @@ func TestDirectives(t *testing.T) {
 
 func TestATextCannotGrowWithoutBound(t *testing.T) {
 	large := substitution.Values{Arguments: strings.Repeat("x", 1<<20)}
-	if _, _, err := substitution.Parse(strings.Repeat("$ARGUMENTS ", 10_000)).Expand(large); err == nil {
-		t.Error("10 GB were accepted")
+	if _, _, err := substitution.Parse(strings.Repeat("$ARGUMENTS ", 17)).Expand(large); err == nil {
+		t.Error("17 MB were accepted")
 	}
 }
 
