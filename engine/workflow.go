@@ -17,6 +17,7 @@ type Workflow struct {
 	// Models are all that its nodes may call, for a Preflight.
 	Models  []ModelUse
 	Outline Outline
+	Needs
 	// FollowUps is set when people who have addressed the bot in a thread need
 	// not mention it again there.
 	FollowUps bool

@@ -50,6 +50,7 @@ func loadApproval(l *loader, fields source.Fields) action {
 	clean := approvers.Checkpoint()
 	named := approvers.Fields("roles", "members", "pick")
 	a.approvers = common.Audience(named, l.home)
+	l.workflow.NeedPeople(a.approvers)
 	// A list that was left empty must not turn into approval by the requester.
 	switch pick := named.Get("pick"); {
 	case !clean() || !approvers.Written():

@@ -49,6 +49,7 @@ func (l *loader) decision(fields source.Fields) decision {
 		model:         fields.Get("model").Word(),
 		minConfidence: fields.Get("min_confidence").Float(0, 1, 0.3),
 	}
+	l.workflow.Aliases = append(l.workflow.Aliases, cmp.Or(d.model, engine.DefaultDecider))
 	l.workflow.ReadsMessage = l.workflow.ReadsMessage || !d.input.present()
 	if l.home != nil && d.model != "" {
 		if known := slices.Concat(l.home.Models, l.home.Deciders); !slices.Contains(known, d.model) {

@@ -34,6 +34,7 @@ func loadHandover(l *loader, fields source.Fields) action {
 	if h.to = common.Audience(to.Fields("roles", "members"), l.home); h.to.Empty() && to.Present() && clean() {
 		to.Key().Errorf(`"to" names nobody; add roles or members`)
 	}
+	l.workflow.NeedPeople(h.to)
 	return h
 }
 

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -45,6 +46,7 @@ func loadLLM(l *loader, fields source.Fields) action {
 // model reads a model's alias.
 func (l *loader) model(node source.Node) string {
 	alias := node.Word()
+	l.workflow.Aliases = append(l.workflow.Aliases, cmp.Or(alias, engine.DefaultModel))
 	if alias == "" {
 		return engine.DefaultModel
 	}

@@ -110,6 +110,9 @@ func Load(name string, root source.Node, home *engine.Home, files AgentFiles) *e
 	if f.guardrails = guard.Load(fields.Get("guardrails")); f.guardrails.Input != nil {
 		f.steps[gateName] = &step{name: gateName, action: gate{}}
 	}
+	if f.guardrails.HasPolicy() {
+		l.workflow.Aliases = append(l.workflow.Aliases, engine.DefaultModel)
+	}
 	for _, d := range l.order {
 		f.steps[d.name] = d.step
 	}

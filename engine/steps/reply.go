@@ -22,7 +22,11 @@ type reply struct {
 }
 
 func loadReply(l *loader, fields source.Fields) action {
-	return reply{text: l.requiredText(fields, "text"), to: loadDestination(fields.Get("to"))}
+	r := reply{text: l.requiredText(fields, "text"), to: loadDestination(fields.Get("to"))}
+	if r.to.Channel != "" {
+		l.workflow.Destinations = append(l.workflow.Destinations, r.to)
+	}
+	return r
 }
 
 func loadDestination(node source.Node) engine.Destination {

@@ -44,3 +44,8 @@ func Allows(reply *engine.Completion) bool {
 	verdict = strings.Trim(verdict, decoration)
 	return verdict == "allow" || verdict == "allowed"
 }
+
+// HasPolicy reports whether either side has a model judge its texts.
+func (g Guardrails) HasPolicy() bool {
+	return g.Input != nil && len(g.Input.policies) > 0 || g.Output != nil && len(g.Output.policies) > 0
+}

@@ -122,6 +122,9 @@ func (l *loader) loadRunFields(fields source.Fields) {
 	worktree := fields.Get("worktree").LenientFields("enabled", "branch", "base")
 	ignore(worktree, unhonoured, "base")
 	g.Worktree = Worktree{Enabled: worktree.Get("enabled").Bool(false), Branch: cmp.Or(worktree.Get("branch").Word(), defaultBranch)}
+	if g.Worktree.Enabled {
+		l.workflow.Programs = append(l.workflow.Programs, "git")
+	}
 	g.Locking = Exclusive
 	if !fields.Get("mutates_checkout").Bool(true) {
 		g.Locking = Unlocked

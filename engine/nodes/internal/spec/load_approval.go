@@ -20,6 +20,7 @@ func (l *loader) loadApproval(node source.Node) *Approval {
 	approvers := fields.Get("approvers")
 	clean := approvers.Checkpoint()
 	a.Approvers = common.Audience(approvers.Fields("roles", "members"), l.home)
+	l.workflow.NeedPeople(a.Approvers)
 	switch {
 	case !approvers.Written():
 		a.ExpiresIn = 0

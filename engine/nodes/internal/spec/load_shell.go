@@ -27,6 +27,7 @@ var (
 )
 
 func (l *loader) loadBash(body source.Node, timeout time.Duration) *Shell {
+	l.workflow.Programs = append(l.workflow.Programs, "bash")
 	return &Shell{Runtime: "bash", Source: l.program(body), Timeout: timeout}
 }
 
@@ -35,6 +36,7 @@ func (l *loader) loadScript(body source.Node, fields source.Fields) *Shell {
 		Runtime: fields.RequireOneOf("runtime", "runtime", "bun", "uv"),
 		Timeout: milliseconds(fields.Get("timeout"), defaultTimeout),
 	}
+	l.workflow.Programs = append(l.workflow.Programs, s.Runtime)
 	for _, dep := range fields.Get("deps").Words() {
 		if strings.HasPrefix(dep.Word(), "-") {
 			dep.Errorf(`"deps" lists packages, and this is an option`)
