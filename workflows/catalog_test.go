@@ -98,7 +98,7 @@ func (f folder) wantError(name string, want error) {
 
 func TestTheLifeOfAFile(t *testing.T) {
 	f := openFolder(t, workflows.Options{}, nil)
-	f.wantNames("helpdesk", "quiz", "request", "sign-off")
+	f.wantNames(starterNames...)
 
 	f.save("Greet.yaml", broken)
 	f.wantChanges("Greet.yaml refused")
@@ -128,7 +128,7 @@ func TestTheLifeOfAFile(t *testing.T) {
 	f.must(os.Remove(f.path("Greet.yaml")))
 	f.wantChanges("Greet.yaml removed")
 	f.wantError("greet", workflows.ErrUnknown)
-	f.wantNames("helpdesk", "quiz", "request", "sign-off")
+	f.wantNames(starterNames...)
 }
 
 func TestAnEditOfTheSameSizeIsSeen(t *testing.T) {
@@ -158,7 +158,7 @@ func TestOnlyWorkflowFilesCount(t *testing.T) {
 		files[name] = broken
 	}
 	f := openFolder(t, workflows.Options{}, files)
-	f.wantNames("helpdesk", "quiz", "request", "sign-off")
+	f.wantNames(starterNames...)
 	f.save("b.YML", saying("b"))
 	f.save("a.yaml", saying("a"))
 	f.wantChanges("a.yaml loaded", "b.YML loaded")
@@ -167,7 +167,7 @@ func TestOnlyWorkflowFilesCount(t *testing.T) {
 
 func TestOwnWorkflowsHideStartersOfTheirName(t *testing.T) {
 	f := openFolder(t, workflows.Options{Starters: true}, map[string]string{"own.yaml": saying("own"), "Quiz.yaml": saying("mine")})
-	f.wantNames("helpdesk", "own", "Quiz", "request", "sign-off")
+	f.wantNames("deploy", "digest", "expenses", "handbook", "helpdesk", "own", "Quiz", "request", "sign-off", "study")
 	f.want("quiz", "mine", 0)
 }
 

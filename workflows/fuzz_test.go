@@ -65,12 +65,17 @@ func anyInput(wait *engine.Wait) engine.Input {
 	switch {
 	case wait.Question != nil && len(wait.Question.Offered()) > 0:
 		return engine.Answer{Wait: wait.ID, Selected: []int{0}}
+	case wait.Question != nil && wait.Question.Pattern != "":
+		return engine.Cancel{}
 	case wait.Question != nil:
 		return engine.Answer{Wait: wait.ID, Text: strconv.Itoa(wait.Question.Range.Min)}
 	case wait.Approval != nil:
 		return engine.Decision{Wait: wait.ID, Approve: true}
 	case wait.Task != nil:
-		return engine.TaskDone{Wait: wait.ID, Completion: &engine.Completion{Text: `{"branch": "yes", "mood": "good"}`}}
+		return engine.TaskDone{
+			Wait: wait.ID, Completion: &engine.Completion{Text: `{"branch": "yes", "mood": "good"}`},
+			Found: &engine.Found{}, Response: &engine.Response{Status: 200},
+		}
 	default:
 		return engine.TimeUp{Wait: wait.ID}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -110,7 +111,7 @@ func TestAProjectHidesTheHomeWhichHidesTheStarters(t *testing.T) {
 	shop.save("own.yaml", commanding("own", "greet", "part"))
 	f.wantChanges("own.yaml loaded", "quiz.yaml loaded")
 	shop.want("quiz", "shop", 0)
-	shop.wantNames(append([]string{"helpdesk", "own"}, workflows.Names(f.List())[1:]...)...)
+	shop.wantNames(slices.Sorted(slices.Values(append(workflows.Names(f.List()), "own")))...)
 	for _, elsewhere := range []string{"", "bare", "unknown"} {
 		other := folder{t: t, Catalog: f.In(elsewhere)}
 		other.want("quiz", "home", 0)

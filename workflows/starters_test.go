@@ -1,6 +1,11 @@
 package workflows_test
 
 import (
+	"bytes"
+	"encoding/csv"
+	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -8,6 +13,8 @@ import (
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/workflows"
 )
+
+var starterNames = []string{"deploy", "digest", "expenses", "handbook", "helpdesk", "quiz", "request", "sign-off", "study"}
 
 type played struct {
 	*engine.Run
@@ -67,6 +74,39 @@ func TestStartersPlayToEachOfTheirEnds(t *testing.T) {
 		})
 		if said := strings.Join(p.said, "\n"); p.Status != engine.Succeeded || len(p.Warnings) > 0 || !strings.HasSuffix(said, c.want) {
 			t.Errorf("the run is %s %s and said\n%s\nwant it to end with\n%s", p.Status, p.Error, said, c.want)
+		}
+	}
+}
+
+func TestStudyBankHasThreeHundredDifferentQuestions(t *testing.T) {
+	content, err := os.ReadFile("starters/data/study-bank.csv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows, err := csv.NewReader(bytes.NewReader(content)).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	questions := map[string]bool{}
+	for _, row := range rows[1:] {
+		questions[row[0]] = true
+		if options := slices.Compact(slices.Sorted(slices.Values(row[1:5]))); len(options) != 4 || slices.Contains(row, "") {
+			t.Errorf("the row %q repeats an option, or has an empty cell", row)
+		}
+	}
+	if len(questions) != 300 || len(rows) != 301 {
+		t.Errorf("there are %d different questions in %d rows", len(questions), len(rows)-1)
+	}
+}
+
+var webAddress = regexp.MustCompile(`https?://([^/\s]+)`)
+
+func TestStartersCallOnlyExampleAddresses(t *testing.T) {
+	for _, definition := range workflows.Open(workflows.Options{Folder: t.TempDir()}).List() {
+		for _, address := range webAddress.FindAllStringSubmatch(definition.Text, -1) {
+			if !strings.HasSuffix(address[1], ".example.com") {
+				t.Errorf("%s names %s", definition.Name, address[0])
+			}
 		}
 	}
 }
