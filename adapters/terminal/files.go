@@ -96,10 +96,14 @@ func (t *Terminal) asksForFile() bool {
 	defer t.mu.Unlock()
 	for _, s := range slices.Backward(t.shown) {
 		if m := s.message; s.key != "" && !isProgress(m) {
-			return m.Text != "" && !isRequest(m) && strings.Contains(strings.ToLower(strings.Join(m.Notes, " ")), "attach")
+			return wantsFile(m)
 		}
 	}
 	return false
+}
+
+func wantsFile(m chat.Message) bool {
+	return m.Text != "" && !isRequest(m) && strings.Contains(strings.ToLower(strings.Join(m.Notes, " ")), "attach")
 }
 
 // Download implements chat.Courier. It reads only what has been attached.

@@ -145,10 +145,14 @@ func (t *Terminal) openRequest() (others *shown) {
 	return others
 }
 
-// isRequest tells an approval, whose buttons must be pressed, from a question,
-// whose answer is simply typed.
+// isRequest tells an approval or a handoff, whose buttons must be pressed, from a
+// question, whose answer is simply typed.
 func isRequest(message chat.Message) bool {
-	return slices.ContainsFunc(message.Buttons, func(button chat.Button) bool { return button.Style == chat.Danger })
+	return isHandoff(message) || slices.ContainsFunc(message.Buttons, func(button chat.Button) bool { return button.Style == chat.Danger })
+}
+
+func isHandoff(message chat.Message) bool {
+	return len(message.Buttons) == 1 && message.Buttons[0].Style == chat.Primary && message.Buttons[0].Label == "Resolve"
 }
 
 // isQuestion leaves out streams and progress lines, whose one button is Stop.

@@ -71,6 +71,16 @@ func TestLineWhileARequestWaits(t *testing.T) {
 	}
 }
 
+func TestResolvePressesAHandoffsButton(t *testing.T) {
+	f, bot := newFixture(t, terminal.Options{}), &handler{}
+	f.post(f.direct(terminal.Operator), handoff)
+	f.enter(bot, "resolve it for me")
+	f.enter(bot, "Resolve")
+	if want := []string{"operator says resolve it for me", "operator sends resolve []"}; !slices.Equal(bot.got, want) {
+		t.Errorf("got %q, want %q", bot.got, want)
+	}
+}
+
 func TestLineThatLeavesTheBotNothingToDo(t *testing.T) {
 	for _, test := range []struct{ line, refusal, want string }{
 		{"edit", "", "Type the text after edit."},

@@ -24,9 +24,9 @@ type screen struct {
 	ruling string
 }
 
-// envelope is what the screen adds to a direct message.
+// envelope is what the screen adds to a message that is not in the conversation.
 type envelope struct {
-	to string
+	heading string
 	// become is the line to type in order to be its recipient, if the speaker is not.
 	become string
 }
@@ -40,9 +40,7 @@ func (s *screen) post(m *shown, e envelope) {
 		return
 	}
 	s.breakLine()
-	if e.to != "" {
-		s.line(bold, "Direct message to "+e.to)
-	}
+	s.line(bold, e.heading)
 	s.line(bold, message.Label)
 	switch {
 	case message.Partial:
@@ -78,9 +76,12 @@ func (s *screen) finish(message chat.Message, e envelope) {
 	if link := message.Link; link != nil {
 		s.line(faint, link.Text+": "+link.URL)
 	}
-	if isRequest(message) {
+	switch {
+	case isRequest(message):
 		s.line(faint, howToDecide(message, e.become))
-	} else {
+	case wantsFile(message):
+		s.line(faint, "Type the file's path, or drag it here.")
+	default:
 		s.options(message)
 	}
 	s.write("\n")
@@ -119,7 +120,9 @@ func (s *screen) edit(m *shown, before chat.Message, e envelope) {
 
 func howToDecide(request chat.Message, become string) string {
 	choices := "approve, or reject and a reason."
-	if len(request.Buttons) > 2 {
+	if isHandoff(request) {
+		choices = "resolve to give the thread back to the bot."
+	} else if len(request.Buttons) > 2 {
 		choices = "approve, edit NEW TEXT, or reject and a reason."
 	}
 	if become != "" {

@@ -83,6 +83,14 @@ func frame(text string) chat.Message {
 
 var progress = chat.Message{Notes: []string{"Thinking…"}, Buttons: buttons("Stop")}
 
+var handoff = chat.Message{Text: "**Someone needs your help**", Buttons: []chat.Button{{Label: "Resolve", Action: "resolve", Style: chat.Primary}}}
+
+func TestMessageToAChannelSaysWhereItWent(t *testing.T) {
+	f := newFixture(t, terminal.Options{})
+	f.post(chat.Place{Platform: terminal.Name, Channel: "C0FINANCE"}, chat.Message{Text: "Paid"})
+	f.expect("In the channel C0FINANCE\nPaid\n\n")
+}
+
 func TestMessagesArePrinted(t *testing.T) {
 	for _, test := range []struct {
 		name    string
@@ -103,6 +111,9 @@ func TestMessagesArePrinted(t *testing.T) {
 		{"free text", false, chat.Message{Text: "Why?", Buttons: []chat.Button{{Label: "Answer", Style: chat.Primary}}}, "Why?\n\n"},
 		{"request", false, request("one\ntwo"),
 			"Approval needed\nDraft:\n  one\n  two\nType approve, edit NEW TEXT, or reject and a reason.\n\n"},
+		{"handoff", false, handoff, "Someone needs your help\nType resolve to give the thread back to the bot.\n\n"},
+		{"file", false, chat.Message{Text: "The receipt?", Notes: []string{"Attach it."}},
+			"The receipt?\nAttach it.\nType the file's path, or drag it here.\n\n"},
 		{"progress in a file", false, progress, ""},
 		{"progress on a screen", true, progress, "\x1b[2mThinking…\x1b[0m\n\n"},
 		{"control characters", false, chat.Message{Label: "a\x1b[2Jb", Text: "c\rd\u009be\tf\a"}, "a[2Jb\ncde\tf\n\n"},

@@ -91,14 +91,20 @@ func (t *Terminal) Post(_ context.Context, to chat.Place, key string, message ch
 	defer t.mu.Unlock()
 	s := &shown{id: chat.MessageID(strconv.Itoa(len(t.shown))), place: to, key: key, message: message, speaker: t.speaker}
 	t.shown = append(t.shown, s)
-	t.screen.post(s, t.envelopeFor(t.recipient(to)))
+	t.screen.post(s, t.envelopeFor(to))
 	return s.id, nil
 }
 
-func (t *Terminal) envelopeFor(recipient chat.UserID) envelope {
-	e := envelope{to: t.nameOf(recipient)}
+func (t *Terminal) envelopeFor(place chat.Place) envelope {
+	recipient := t.recipient(place)
+	if recipient == "" && place.Thread == "" {
+		return envelope{heading: "In the channel " + place.Channel}
+	} else if recipient == "" {
+		return envelope{}
+	}
+	e := envelope{heading: "Direct message to " + t.nameOf(recipient)}
 	switch recipient {
-	case "", t.speaker:
+	case t.speaker:
 	case Operator:
 		e.become = "/as"
 	default:
@@ -127,7 +133,7 @@ func (t *Terminal) Edit(_ context.Context, _ chat.Place, id chat.MessageID, mess
 	}
 	before := s.message
 	s.message = message
-	t.screen.edit(s, before, t.envelopeFor(t.recipient(s.place)))
+	t.screen.edit(s, before, t.envelopeFor(s.place))
 	return nil
 }
 
