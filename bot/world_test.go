@@ -35,6 +35,7 @@ type world struct {
 	// chat is where things happen unless a test says otherwise.
 	chat, other *memoryPlatform
 	model       *scriptedModel
+	outside     *outside
 
 	bot     *bot.Bot
 	replica *mortalStore
@@ -62,7 +63,7 @@ func inWorld(t *testing.T, workflow string, test func(t *testing.T, w *world), o
 			t.Fatal(err)
 		}
 		defer scratch.Close()
-		w := &world{t: t, folder: t.TempDir(), store: scratch, chat: newMemoryPlatform("chat"), other: newMemoryPlatform("other"), model: &scriptedModel{}}
+		w := &world{t: t, folder: t.TempDir(), store: scratch, chat: newMemoryPlatform("chat"), other: newMemoryPlatform("other"), model: &scriptedModel{}, outside: &outside{}}
 		for _, user := range []chat.UserID{sam, kim, ana, bob} {
 			w.chat.profiles[user] = chat.Profile{Name: strings.ToUpper(string(user[:1])) + string(user[1:]), Email: string(user) + "@example.com", Standing: chat.Member}
 		}
@@ -71,7 +72,7 @@ func inWorld(t *testing.T, workflow string, test func(t *testing.T, w *world), o
 		w.config = bot.Config{
 			Catalog:   workflows.Open(workflows.Options{Folder: w.folder, AgentFolder: filepath.Join(w.folder, "agents")}),
 			Platforms: []chat.Platform{w.chat, w.other},
-			Services:  work.Services{Models: map[string]work.Model{engine.DefaultModel: w.model}},
+			Services:  work.Services{Models: map[string]work.Model{engine.DefaultModel: w.model}, Web: w.outside, Mailer: w.outside, Host: w.outside},
 			People: people.Settings{
 				Entries: []people.Entry{{Email: "ana@example.com", Roles: []string{"admin"}}, {Email: "bob@example.com", Roles: []string{"admin"}}},
 				Groups:  map[string][]people.Group{"oncall": {{Platform: "chat", ID: "G1"}}},
@@ -203,6 +204,15 @@ func (th thread) say(user chat.UserID, text string, manners ...func(*chat.Event)
 	th.pass(time.Millisecond)
 }
 
+// startWith has Sam start the workflow main with an input.body.
+func (th thread) startWith(body *engine.Object) {
+	th.t.Helper()
+	if err := th.bot.Start(th.t.Context(), chat.Event{Place: th.place, Keys: []string{th.key()}, User: sam}, "main", body, engine.Options{}); err != nil {
+		th.t.Fatal(err)
+	}
+	th.pass(time.Millisecond)
+}
+
 func (w *world) platform(name string) *memoryPlatform {
 	if name == "other" {
 		return w.other
@@ -317,6 +327,8 @@ func (w *world) calls(name string) (times []time.Time) {
 type mortalStore struct {
 	store.Store
 	dead atomic.Bool
+	// written counts the bytes that its commits have stored.
+	written atomic.Int64
 }
 
 var errDead = errors.New("the replica is dead")
@@ -341,6 +353,12 @@ type mortalLease struct {
 func (l mortalLease) Commit(ctx context.Context, change store.Change) (store.Receipt, error) {
 	if l.of.dead.Load() {
 		return store.Receipt{}, errDead
+	}
+	for _, value := range change.State {
+		l.of.written.Add(int64(len(value)))
+	}
+	for _, record := range change.Records {
+		l.of.written.Add(int64(len(record.Value)))
 	}
 	return l.Lease.Commit(ctx, change)
 }

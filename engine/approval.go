@@ -75,7 +75,7 @@ func (d Decision) apply(p *Pass) {
 }
 
 func (p *Pass) settle(wait *Wait, verdict *Verdict) {
-	verdict.Wait, verdict.At = wait.ID, p.Now
+	verdict.Wait, verdict.At, verdict.Resolves = wait.ID, p.Now, wait.Approval.Handoff
 	p.Step(wait.Step).Verdict = verdict
 	p.resume(wait, Outcome{Verdict: verdict})
 }
@@ -90,6 +90,8 @@ type Verdict struct {
 	Reason string `json:"reason,omitempty"`
 	// Edit is the draft as the approver changed it, or nil if they did not.
 	Edit *string `json:"edit,omitempty"`
+	// Resolves is set where the request was a handoff.
+	Resolves bool `json:"resolves,omitempty"`
 	// Response is what the approver wrote in place of a plain approval.
 	Response string `json:"response,omitempty"`
 }

@@ -74,7 +74,7 @@ func TestABadDeliveryStartsNothing(t *testing.T) {
 func TestADeliverysBodyIsTheRunsInput(t *testing.T) {
 	atSite(t, hooked, work.Services{}, func(s site) {
 		for _, c := range []struct{ body, kind, want string }{
-			{`{"id": 9007199254740993, "a": {"b": null}}`, asJSON, `{"id":9007199254740993,"a":{"b":null}}`},
+			{`{"id": 9007199254740993, "a": {"b": null}}`, asJSON, `{"a":{"b":null},"id":9007199254740993}`},
 			{"\uFEFF{\"a\": 1}\r\n", asJSON, `{"a":1}`},
 			{`{"a": 1}`, asForm, `{"a":1}`},
 			{`[1, 2]`, asJSON, `{"items":[1,2]}`},

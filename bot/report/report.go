@@ -67,7 +67,7 @@ func Of(run *engine.Run) Run {
 		step := run.Steps[name]
 		r.Usage.Add(step.Usage)
 		r.Replies = append(r.Replies, step.Said...)
-		if !strings.HasPrefix(name, "(") {
+		if !strings.HasPrefix(name, "(") && step.Status != engine.Pending {
 			r.Steps[name] = ofStep(step, run.Format)
 		}
 	}

@@ -97,6 +97,8 @@ func Ruling(verdict *engine.Verdict) string {
 		return fmt.Sprintf("Expired %s with no decision.", moment(verdict.At))
 	case verdict.Ruling == engine.Rejected:
 		return fmt.Sprintf("Rejected by %s on %s.", name(verdict.By), moment(verdict.At))
+	case verdict.Resolves:
+		return fmt.Sprintf("Resolved by %s on %s.", name(verdict.By), moment(verdict.At))
 	case verdict.Edit != nil:
 		return fmt.Sprintf("Approved by %s, with edits, on %s.", name(verdict.By), moment(verdict.At))
 	default:
