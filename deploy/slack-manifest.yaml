@@ -14,7 +14,7 @@ features:
   slash_commands:
     - command: /bobbin
       description: Run a workflow, or see your approvals
-      usage_hint: run WORKFLOW [text] | list | approvals | stop | help
+      usage_hint: run WORKFLOW [text] | list | approvals | console | stop | help
       should_escape: true
 oauth_config:
   scopes:

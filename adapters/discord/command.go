@@ -32,6 +32,7 @@ var command = discordgo.ApplicationCommand{
 		),
 		subcommand("list", "List the workflows that you may run"),
 		subcommand("approvals", "Show the requests that wait for a decision"),
+		subcommand("console", "Get a link that signs you in to the console"),
 		subcommand("stop", "Stop your run"),
 		subcommand("help", "Explain how to use Bobbin"),
 	},

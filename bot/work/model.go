@@ -32,6 +32,14 @@ func (s Services) complete(ctx context.Context, job Job) (_ *engine.Completion, 
 	if chosen.Provider == StubProvider {
 		call.Grants = nil
 	}
+	// A file from another runtime may allow tools that only that one has.
+	call.Grants = slices.DeleteFunc(slices.Clone(call.Grants), func(grant engine.Grant) bool {
+		missing := s.Integrations[grant.Integration] == nil
+		if missing {
+			chosen.warnings = append(chosen.warnings, fmt.Sprintf("allowed_tools names %q, which is neither a tool nor an integration here", grant.Integration))
+		}
+		return missing
+	})
 	call.Choice = &chosen.ModelChoice
 	completion, err := s.ask(ctx, chosen.server, call, job)
 	if err == nil {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,9 +10,7 @@ import (
 
 	"github.com/bobbin/bobbin/adapters/openai"
 	"github.com/bobbin/bobbin/adapters/shell"
-	"github.com/bobbin/bobbin/adapters/terminal"
 	"github.com/bobbin/bobbin/bot/work"
-	"github.com/bobbin/bobbin/engine"
 )
 
 // addHost gives nodes their shell, their folders and their providers.
@@ -22,24 +19,12 @@ func (h *home) addHost(services *work.Services) {
 	for name, project := range h.settings.Projects {
 		projects[name] = shell.Project{Path: absolute(project.Folder(h.folder)), Allowance: shell.Allowance(project.Allowance)}
 	}
-	services.Host = sharedHost{shell.New(shell.Options{
+	services.Host = shell.New(shell.Options{
 		Home: absolute(h.folder), Data: absolute(h.dataFolder()),
 		Projects: projects, DefaultProject: h.settings.DefaultProject, Everywhere: shell.Allowance(h.settings.Shell),
 		NoReviewers: switchedOff("KEELSON_APPROVAL_REVIEWER"),
-	})}
+	})
 	services.Providers = h.providers()
-}
-
-// sharedHost is a host whose folders other commands may be using too.
-type sharedHost struct{ *shell.Host }
-
-// Setup keeps apart the runs of terminals that began in the same millisecond, and so have the
-// same id. Such a run never leaves its process.
-func (h sharedHost) Setup(ctx context.Context, run string, setup engine.Setup) (engine.Workspace, error) {
-	if strings.HasPrefix(run, terminal.Name+"-") {
-		run = fmt.Sprintf("%s-%d", run, os.Getpid())
-	}
-	return h.Host.Setup(ctx, run, setup)
 }
 
 func (h *home) providers() work.Providers {

@@ -80,14 +80,21 @@ func serve(ctx context.Context, h *home, log *slog.Logger) error {
 	for _, c := range connections {
 		config.Platforms = append(config.Platforms, c)
 	}
+	web, err := openConsole(h, state, listener, len(connections) > 0, log)
+	if err != nil {
+		return err
+	}
+	defer web.close()
+	web.amend(&config)
 	b := bot.New(config)
+	page, tendPage := web.attach(b)
 	calls := api.Server{
 		Keys: []string{self.Key, os.Getenv(apiKeyVariable)}, Bot: b, Library: library, Shelf: collections.Shelf{Records: state},
 		Secret: os.Getenv, Logger: log,
 	}
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return serveHTTP(ctx, listener, routes(state, connections, b, calls.Handler())) })
+	group.Go(func() error { return serveHTTP(ctx, listener, routes(state, connections, b, calls.Handler(), page)) })
 	group.Go(func() error {
 		library.Watch(ctx)
 		return nil
@@ -96,9 +103,10 @@ func serve(ctx context.Context, h *home, log *slog.Logger) error {
 		h.catalog.Watch(ctx, func(change workflows.Change) { logChange(log, change) })
 		return nil
 	})
-	if len(connections) == 0 {
-		log.Warn("no platform is configured; set SLACK_BOT_TOKEN or DISCORD_BOT_TOKEN, or try a workflow with: bobbin chat")
-	}
+	group.Go(func() error {
+		tendPage(ctx)
+		return nil
+	})
 	group.Go(func() error { return b.Run(ctx) })
 	group.Go(func() error {
 		b.KeepSchedules(ctx)

@@ -15,7 +15,7 @@ import (
 
 // maxAncestors is how many upstream nodes a task is told of, unless more than that are
 // its direct dependencies or are named in its body.
-const maxAncestors = 100
+const maxAncestors = 40
 
 // mention matches a node's variable or its file, and captures the node.
 var mention = regexp.MustCompile(`KEELSON_NODE_(\w+)_(?:OUTPUT|STATE|ERROR|PROVIDER|MODEL|APPROVER)|node-outputs/([\w-]+)\.txt`)

@@ -106,7 +106,7 @@ func TestHostToolsAreEquippedToo(t *testing.T) {
 func TestFarAncestorsAreToldOfOnlyWhenNamed(t *testing.T) {
 	bodies := append(chain(150), `id: z, depends_on: [n150], bash: 'cat "$KEELSON_NODE_n1_OUTPUT_FILE" $ARTIFACTS_DIR/node-outputs/n2.txt'`)
 	env := playUntil(t, graph(bodies...), "z", "ok").env("z")
-	for id, want := range map[int]string{1: "ok", 2: "ok", 3: "", 52: "", 53: "ok", 150: "ok"} {
+	for id, want := range map[int]string{1: "ok", 2: "ok", 3: "", 112: "", 113: "ok", 150: "ok"} {
 		same(t, env[fmt.Sprintf("KEELSON_NODE_n%d_OUTPUT", id)], want)
 	}
 }

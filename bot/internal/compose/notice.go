@@ -39,6 +39,7 @@ const (
 	SlashHelp     = `/bobbin run NAME [text] starts a workflow.
 /bobbin list shows the workflows that you may run here.
 /bobbin approvals shows the requests that concern you.
+/bobbin console signs you in to the console.
 /bobbin stop cancels your run here.
 You can also mention me, or send me a direct message.`
 )
