@@ -27,6 +27,7 @@ edges:
   - {from: draft, to: own}
   - {from: own, to: named, branch: approved}
   - {from: own, to: end, branch: rejected}
+  - {from: own, to: end, branch: timed_out}
   - {from: named, to: post, branch: approved}
   - {from: named, to: end, branch: rejected}
   - {from: named, to: end, branch: timed_out}
