@@ -28,18 +28,42 @@ type Options struct {
 	Logger *slog.Logger
 }
 
-type console struct{ Options }
+type console struct {
+	Options
+	checks checks
+}
 
 // New returns the handler of the page and its routes.
 func New(options Options) http.Handler {
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	c := &console{options}
+	c := &console{Options: options}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { serveFile(w, r, "index.html") })
 	mux.HandleFunc("GET /console/page/{file...}", func(w http.ResponseWriter, r *http.Request) { serveFile(w, r, r.PathValue("file")) })
+	mux.Handle("GET /console/catalog", route(c, (*viewer).catalog))
+	mux.Handle("GET /console/workflows/{name}", route(c, (*viewer).workflow))
+	mux.Handle("GET /console/runs", route(c, (*viewer).runs))
+	mux.Handle("GET /console/runs/{run}", route(c, (*viewer).run))
+	mux.Handle("GET /console/runs/{run}/steps/{box...}", route(c, (*viewer).step))
+	mux.Handle("POST /console/runs/{run}/cancel", route(c, (*viewer).cancel))
+	mux.Handle("POST /console/runs/{run}/resume", route(c, (*viewer).resume))
+	mux.Handle("POST /console/runs/{run}/decision", route(c, (*viewer).decide))
+	mux.Handle("GET /console/approvals", route(c, (*viewer).approvals))
+	mux.Handle("GET /console/cost", route(c, (*viewer).cost))
 	if c.Sessions != nil {
 		mux.Handle("POST /console/signin", webjson.Route(c.Logger, c.Sessions.signIn))
 		mux.Handle("POST /console/signout", webjson.Route(c.Logger, c.Sessions.signOut))
 	}
 	return withPolicy(http.NewCrossOriginProtection().Handler(mux))
+}
+
+// route answers only someone who may use the bot.
+func route[T any](c *console, answer func(*viewer, *http.Request) (T, error)) http.Handler {
+	return webjson.Route(c.Logger, func(_ http.ResponseWriter, r *http.Request) (none T, _ error) {
+		v, err := c.identify(r)
+		if err != nil {
+			return none, err
+		}
+		return answer(v, r)
+	})
 }

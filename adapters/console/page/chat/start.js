@@ -1,0 +1,19 @@
+// Starting a workflow with a click.
+
+import { post } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { complain, dialog, field } from '../lib/parts.js';
+import { chatAddress } from './world.js';
+
+/** Says "run NAME" in a channel where the workflow may run, and opens the thread. */
+export function start(workflow, preferred = 'general') {
+  const channel = !workflow.channels || workflow.channels.includes(preferred) ? preferred : workflow.channels[0];
+  const run = async text => {
+    const { thread } = await post('playground/messages', { channel, text: `@bobbin run ${workflow.name} ${text}` });
+    location.hash = chatAddress(channel, thread);
+  };
+  if (!workflow.reads_message) return run('').catch(complain);
+  const message = h('input', { autocomplete: 'off' });
+  dialog({ title: `Start ${workflow.name}`, confirm: 'Start', submit: () => run(message.value) },
+    h('p', 'This workflow reads the message that starts it.'), field('Your message', message));
+}
