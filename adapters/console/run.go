@@ -74,7 +74,7 @@ func (v *viewer) cancel(r *http.Request) (none webjson.None, _ error) {
 	if !v.mayCancel(run) {
 		return none, webjson.Refuse(http.StatusForbidden, "Only the person who started a run, or an admin, may cancel it.")
 	}
-	if err = v.Bot.Cancel(r.Context(), run.ID); errors.Is(err, bot.ErrEnded) {
+	if _, err = v.Bot.Cancel(r.Context(), run.ID); errors.Is(err, bot.ErrEnded) {
 		return none, webjson.Refuse(http.StatusConflict, "This run has already ended.")
 	}
 	return none, err
@@ -88,7 +88,7 @@ func (v *viewer) resume(r *http.Request) (none webjson.None, _ error) {
 	if !v.mayResume(r.Context(), run) {
 		return none, webjson.Refuse(http.StatusForbidden, "Only the person who started a run, or an admin, may resume it, and only if they may use its workflow.")
 	}
-	if err = v.Bot.Resume(r.Context(), run.ID); errors.Is(err, bot.ErrNotResumable) {
+	if _, err = v.Bot.Resume(r.Context(), run.ID); errors.Is(err, bot.ErrNotResumable) {
 		return none, webjson.Refuse(http.StatusConflict, "This run has been resumed already, or is not one that can be.")
 	}
 	return none, err
