@@ -122,7 +122,6 @@ func (w *worker) finish(t *turn) {
 	w.showChecklist(t)
 	w.tellEnding(t)
 	w.hideProgress(t)
-	w.unlistRun(t)
 	w.summarise(t)
 	w.dropTurn(t)
 	w.deleteUploads(run.ID, run.Uploads)

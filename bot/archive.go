@@ -33,8 +33,8 @@ func archiveRecord(id store.Conversation, archived archivedRun) store.Record {
 // Keep stores a run from another store as though it had ended in this one.
 func (b *Bot) Keep(ctx context.Context, run *engine.Run, definition *workflows.Definition) error {
 	id, _ := parseRunID(run.ID)
-	summary := summaryRecord(id, run)
-	summary.TTL = runLifetime
+	summary := summaryRecord(id, Summarise(run))
+	summary.Key.Index, summary.TTL = endedIndex, runLifetime
 	return errors.Join(
 		b.definitions.pin(ctx, definition), b.enlist(ctx, id.Group),
 		b.store.Put(ctx, archiveRecord(id, archivedRun{Run: run})), b.store.Put(ctx, summary))

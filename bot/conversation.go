@@ -106,7 +106,9 @@ func (c *conversation) loadField(field string, data []byte) error {
 	case turnField:
 		t, err := decode[turn](data)
 		if err == nil {
-			t.Run.Steps, t.stored = map[string]*engine.Step{}, &storedParts{}
+			if t.stored = true; t.Run.Steps == nil {
+				t.Run.Steps = map[string]*engine.Step{}
+			}
 			c.turns = append(c.turns, t)
 		}
 		return err

@@ -17,9 +17,11 @@ import (
 // writes it too. The list of all runs merges the groups, which one index names.
 
 const (
-	summariesIndex = "runs"
-	groupsGroup    = "runs"
-	groupsIndex    = "groups"
+	// A summary is in one index while its run is open, and then in the other.
+	openIndex   = "open"
+	endedIndex  = "ended"
+	groupsGroup = "runs"
+	groupsIndex = "groups"
 	// groupTerm is how far ahead a group's entry allows for more runs.
 	groupTerm = 10 * time.Minute
 	// pageSize is how many records are read at once, and maxScanned how many of one group
@@ -31,22 +33,32 @@ const (
 // Summary is a run in a list. Its usage is as of its latest change of status.
 type Summary struct {
 	stamp
-	ID        string        `json:"id"`
-	Workflow  string        `json:"workflow"`
-	Source    string        `json:"source"`
-	User      engine.User   `json:"user"`
-	Status    engine.Status `json:"status"`
-	StartedAt time.Time     `json:"started_at"`
-	EndedAt   time.Time     `json:"ended_at,omitzero"`
+	ID       string      `json:"id"`
+	Workflow string      `json:"workflow"`
+	Source   string      `json:"source"`
+	User     engine.User `json:"user"`
+	listing
+	StartedAt time.Time `json:"started_at"`
+	EndedAt   time.Time `json:"ended_at,omitzero"`
 	// Usage has the steps that called a model, by the names of their boxes.
 	Usage map[string]engine.Usage `json:"usage,omitempty"`
 }
+
+// listing is the part of a summary that changes while its run is open.
+type listing struct {
+	Status engine.Status `json:"status"`
+	// Asked is when its waiting question was asked, in Unix milliseconds.
+	Asked int64 `json:"asked,omitempty"`
+}
+
+// active reports whether the run is working or asking.
+func (s Summary) active() bool { return s.Status == engine.Running || s.Asked != 0 }
 
 // Summarise returns a run's summary.
 func Summarise(run *engine.Run) Summary {
 	s := Summary{
 		stamp: current, ID: run.ID, Workflow: run.Workflow, Source: cmp.Or(run.Request.Source, run.Request.User.Platform),
-		User: run.Request.User, Status: run.Status, StartedAt: run.StartedAt, EndedAt: run.EndedAt,
+		User: run.Request.User, listing: listing{Status: run.Status}, StartedAt: run.StartedAt, EndedAt: run.EndedAt,
 	}
 	for name, step := range run.Steps {
 		if step.Usage != (engine.Usage{}) {
@@ -60,21 +72,31 @@ func Summarise(run *engine.Run) Summary {
 }
 
 // position orders runs by their starts.
-func position(run string) string { return serialOf(run) + "/" + run }
+func position(run string) string { return serialOf(run) + "/" + PlaceOf(run).Thread }
 
 // summarise brings a run's summary up to date with the next commit.
 func (c *conversation) summarise(t *turn) {
-	if t.Summarised == t.Run.Status {
+	now := listing{Status: t.Run.Status}
+	if question := t.Run.FindWait(isQuestion); question != nil {
+		now.Asked = t.Pauses[question.ID].Opened.UnixMilli()
+	}
+	if now == t.Listed {
 		return
 	}
-	t.Summarised, t.changed = t.Run.Status, true
-	c.putRecord(summaryRecord(c.id, t.Run))
+	summary := Summarise(t.Run)
+	summary.listing = now
+	record := summaryRecord(c.id, summary)
+	if c.putRecord(record); now.Status.Ended() && t.Listed != (listing{}) {
+		record.Key.Index = openIndex
+		c.putRecord(store.Record{Key: record.Key})
+	}
+	t.Listed, t.changed = now, true
 }
 
-func summaryRecord(id store.Conversation, run *engine.Run) store.Record {
-	record := store.Record{Key: store.Key{Group: id.Group, Index: summariesIndex, Name: position(run.ID)}, TTL: conversationLifetime}
-	if record.Value = encode(Summarise(run)); run.Status.Ended() {
-		record.TTL = runLifetime
+func summaryRecord(id store.Conversation, s Summary) store.Record {
+	record := store.Record{Key: store.Key{Group: id.Group, Index: openIndex, Name: position(s.ID)}, Value: encode(s), TTL: conversationLifetime}
+	if s.Status.Ended() {
+		record.Key.Index, record.TTL = endedIndex, runLifetime
 	}
 	return record
 }
@@ -153,10 +175,12 @@ func (b *Bot) Runs(ctx context.Context, query RunQuery) ([]Summary, error) {
 		if err != nil || len(page) == query.Limit && g.Until.Before(page[len(page)-1].StartedAt) {
 			break
 		}
-		var more []Summary
-		more, err = b.runsIn(ctx, g.Name, query)
-		page = append(page, more...)
-		slices.SortFunc(page, func(a, b Summary) int { return cmp.Compare(position(b.ID), position(a.ID)) })
+		// In this order, a run that ends meanwhile is found twice and not never.
+		open, openErr := b.runsIn(ctx, g.Name, openIndex, query)
+		ended, endedErr := b.runsIn(ctx, g.Name, endedIndex, query)
+		page, err = slices.Concat(page, open, ended), cmp.Or(openErr, endedErr)
+		slices.SortStableFunc(page, func(a, b Summary) int { return cmp.Compare(position(b.ID), position(a.ID)) })
+		page = slices.CompactFunc(page, func(a, b Summary) bool { return a.ID == b.ID })
 		page = page[:min(len(page), query.Limit)]
 	}
 	return page, err
@@ -173,8 +197,8 @@ func (b *Bot) allGroups(ctx context.Context) (all []*group, _ error) {
 	}
 }
 
-func (b *Bot) runsIn(ctx context.Context, group string, query RunQuery) (found []Summary, _ error) {
-	next := store.Query{Group: group, Index: summariesIndex, Descending: true, Limit: pageSize}
+func (b *Bot) runsIn(ctx context.Context, group, index string, query RunQuery) (found []Summary, _ error) {
+	next := store.Query{Group: group, Index: index, Descending: true, Limit: pageSize}
 	if query.Before != "" {
 		next.After = position(query.Before)
 	}

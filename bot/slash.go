@@ -112,11 +112,11 @@ func (b *Bot) stopCommand(ctx context.Context, command chat.Command) chat.Respon
 		b.log.Error("looking for a run to stop", "error", err)
 		return chat.Response{Private: compose.TryAgain}
 	}
-	runs = slices.DeleteFunc(runs, func(run *openRun) bool { return !command.TopLevel && run.Thread != from.Place.Thread })
+	runs = slices.DeleteFunc(runs, func(run Summary) bool { return !command.TopLevel && PlaceOf(run.ID).Thread != from.Place.Thread })
 	if len(runs) == 0 {
 		return chat.Response{Private: compose.NothingToStop}
 	}
-	stop := compose.Control{Verb: compose.Stop, Run: firstToStop(runs).Run}
+	stop := compose.Control{Verb: compose.Stop, Run: firstToStop(runs).ID}
 	if response := b.Click(ctx, chat.Click{Key: command.Key, Origin: from, Action: stop.Action()}); response.Private != "" {
 		return response
 	}

@@ -87,11 +87,8 @@ func (w *worker) resume(record *archivedRun) {
 		// The run was kept from a terminal, whose conversations are all direct.
 		w.Place, w.Direct = PlaceOf(record.Run.ID), true
 	}
-	t := &turn{stamp: current, Run: record.Run, Via: record.Via, Superseded: true}
-	for step := range t.Run.Steps {
-		set(&t.unsaved, step, true)
-	}
-	w.start(t, engine.Resume{})
+	w.putRecord(store.Record{Key: summaryRecord(w.id, Summarise(record.Run)).Key})
+	w.start(&turn{stamp: current, Run: record.Run, Via: record.Via, Superseded: true}, engine.Resume{})
 }
 
 // resumeClicked applies the Resume button of a failure.

@@ -10,8 +10,10 @@ import (
 	"github.com/bobbin/bobbin/engine"
 )
 
-// turn is a run that has not ended, with the messages that show it. The parts of the run
-// that can be large have fields of their own, so that a commit costs what has changed.
+// maxWhole is the most bytes of a turn that is stored in one piece.
+const maxWhole = 4 << 10
+
+// turn is a run that has not ended, with the messages that show it.
 type turn struct {
 	stamp
 	Run *engine.Run `json:"run"`
@@ -29,17 +31,19 @@ type turn struct {
 	Started []int `json:"started,omitempty"`
 	// Feeds are those whose entries the run has been given as new.
 	Feeds []string `json:"feeds,omitempty"`
-	// Listed is the run's entry among its person's open runs, once it has one, and
-	// Summarised the status that the list of all runs shows.
-	Listed     *openRun      `json:"listed,omitempty"`
-	Summarised engine.Status `json:"summarised,omitempty"`
+	// Listed is how the list of runs shows it.
+	Listed listing `json:"listed,omitzero"`
+	// Split is set once it has outgrown maxWhole. The parts that can be large then have
+	// fields of their own, so that a commit costs only what has changed.
+	Split bool `json:"split,omitempty"`
 
 	// changed is set until the next commit.
 	changed bool
 	// unsaved are the steps that have changed since the last one.
 	unsaved map[string]bool
-	// stored is what the store has of the run. It is nil until the first commit.
-	stored            *storedParts
+	// stored is set once the store has it, and parts says which it has of a split one.
+	stored            bool
+	parts             storedParts
 	progressNotBefore time.Time
 }
 
@@ -62,13 +66,30 @@ func (t *turn) sourceField(position int) string {
 
 // saveTurn writes what has changed of a turn.
 func (c *conversation) saveTurn(t *turn) {
-	run := t.Run
-	if t.stored == nil {
-		t.stored = &storedParts{}
-		if run.Request.Body.Len()+len(run.Request.History) > 0 {
-			c.write(t.field(inputField, ""), encode(input{run.Request.Body, run.Request.History}))
+	var data []byte
+	if !t.Split {
+		if data = encode(t); len(data) > maxWhole {
+			c.split(t)
 		}
 	}
+	if t.Split {
+		c.saveParts(t)
+		data = encode(t.head())
+	}
+	c.write(turnField+serialOf(t.Run.ID), data)
+	t.changed, t.stored, t.unsaved = false, true, nil
+}
+
+func (c *conversation) split(t *turn) {
+	t.Split = true
+	c.write(t.field(inputField, ""), encode(input{t.Run.Request.Body, t.Run.Request.History}))
+	for step := range t.Run.Steps {
+		set(&t.unsaved, step, true)
+	}
+}
+
+func (c *conversation) saveParts(t *turn) {
+	run := t.Run
 	for step := range t.unsaved {
 		if record := run.Steps[step]; record != nil {
 			c.write(t.field(stepField, step), encode(record))
@@ -76,16 +97,14 @@ func (c *conversation) saveTurn(t *turn) {
 			c.write(t.field(stepField, step), nil)
 		}
 	}
-	for ; t.stored.sources < len(run.Sources); t.stored.sources++ {
-		c.write(t.sourceField(t.stored.sources), encode(run.Sources[t.stored.sources]))
+	for ; t.parts.sources < len(run.Sources); t.parts.sources++ {
+		c.write(t.sourceField(t.parts.sources), encode(run.Sources[t.parts.sources]))
 	}
 	c.saveTasks(t)
-	c.write(turnField+serialOf(run.ID), encode(t.head()))
-	t.changed, t.unsaved = false, nil
 }
 
 func (c *conversation) saveTasks(t *turn) {
-	t.stored.tasks = slices.DeleteFunc(t.stored.tasks, func(wait int) bool {
+	t.parts.tasks = slices.DeleteFunc(t.parts.tasks, func(wait int) bool {
 		over := t.Run.Wait(wait) == nil
 		if over {
 			c.write(t.field(taskField, strconv.Itoa(wait)), nil)
@@ -93,8 +112,8 @@ func (c *conversation) saveTasks(t *turn) {
 		return over
 	})
 	for _, wait := range t.Run.Waits {
-		if wait.Task != nil && !slices.Contains(t.stored.tasks, wait.ID) {
-			t.stored.tasks = append(t.stored.tasks, wait.ID)
+		if wait.Task != nil && !slices.Contains(t.parts.tasks, wait.ID) {
+			t.parts.tasks = append(t.parts.tasks, wait.ID)
 			c.write(t.field(taskField, strconv.Itoa(wait.ID)), encode(wait.Task))
 		}
 	}
@@ -116,10 +135,12 @@ func (t *turn) head() *turn {
 // dropTurn takes a turn whose run has ended out of the conversation.
 func (c *conversation) dropTurn(t *turn) {
 	c.turns = slices.DeleteFunc(c.turns, func(other *turn) bool { return other == t })
-	if t.stored == nil {
+	if t.stored {
+		c.write(turnField+serialOf(t.Run.ID), nil)
+	}
+	if !t.Split {
 		return
 	}
-	c.write(turnField+serialOf(t.Run.ID), nil)
 	c.write(t.field(inputField, ""), nil)
 	for step := range t.Run.Steps {
 		c.write(t.field(stepField, step), nil)
@@ -127,7 +148,7 @@ func (c *conversation) dropTurn(t *turn) {
 	for step := range t.unsaved {
 		c.write(t.field(stepField, step), nil)
 	}
-	for position := range t.stored.sources {
+	for position := range t.parts.sources {
 		c.write(t.sourceField(position), nil)
 	}
 	c.saveTasks(t)
@@ -140,10 +161,10 @@ func (t *turn) loadPart(kind, name string, data []byte) error {
 		return unmarshalInto(run.Steps, name, data)
 	case taskField:
 		wait, _ := strconv.Atoi(name)
-		t.stored.tasks = append(t.stored.tasks, wait)
+		t.parts.tasks = append(t.parts.tasks, wait)
 		return json.Unmarshal(data, &run.Wait(wait).Task)
 	case sourceField:
-		run.Sources, t.stored.sources = append(run.Sources, engine.Source{}), t.stored.sources+1
+		run.Sources, t.parts.sources = append(run.Sources, engine.Source{}), t.parts.sources+1
 		return json.Unmarshal(data, &run.Sources[len(run.Sources)-1])
 	default:
 		var in input

@@ -154,7 +154,6 @@ func (w *worker) review() {
 	for _, t := range w.turns {
 		w.showProgress(t)
 		w.showChecklist(t)
-		w.listRun(t)
 		w.summarise(t)
 	}
 }

@@ -10,7 +10,7 @@ func Advance(workflow *Workflow, state State, now time.Time, input Input) []Effe
 	if _, resuming := input.(Resume); state.Run.Status.Ended() != resuming {
 		return nil
 	}
-	p := &Pass{State: state, Now: now.UTC(), workflow: workflow}
+	p := &Pass{State: state, Now: now.UTC().Truncate(time.Millisecond), workflow: workflow}
 	input.apply(p)
 	return p.finish()
 }
