@@ -112,7 +112,7 @@ func TestAFloodIsRefusedUntilItsMinuteIsOver(t *testing.T) {
 	atSite(t, hooked, work.Services{}, func(s site) {
 		definition, _ := s.Bot.Catalog("").Get("desk")
 		for range bot.MaxFirings {
-			if _, err := s.Bot.Fire(t.Context(), bot.Firing{Definition: definition, Trigger: &definition.Triggers[0]}); err != nil {
+			if _, err := s.Bot.Fire(s.t.Context(), bot.Firing{Definition: definition, Trigger: &definition.Triggers[0]}); err != nil {
 				t.Fatal(err)
 			}
 		}
