@@ -40,5 +40,8 @@ func (w *worker) showChecklist(t *turn) {
 	default:
 		return
 	}
-	t.changed, t.progressNotBefore = true, time.Now().Add(progressGap)
+	// The first nodes should show as soon as the run's own preparations are over.
+	if t.changed = true; t.Run.Workspace != nil {
+		t.progressNotBefore = time.Now().Add(progressGap)
+	}
 }

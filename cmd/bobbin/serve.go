@@ -78,7 +78,7 @@ func serve(ctx context.Context, h *home, log *slog.Logger) error {
 	config.Store, config.Logger, config.TurnLimit = state, log, h.settings.TurnLimit
 	config.Services.Searcher, config.Services.Librarian = library, library
 	for _, c := range connections {
-		config.Platforms = append(config.Platforms, c)
+		config.Platforms = append(config.Platforms, c.Platform)
 	}
 	web, err := openConsole(h, state, listener, len(connections) > 0, log)
 	if err != nil {
