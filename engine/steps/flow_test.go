@@ -129,6 +129,7 @@ func TestWhatTheBotLearnsOfAWorkflow(t *testing.T) {
 	} {
 		got := *mustLoad(t, text)
 		got.Flow, got.Outline, want.Name, want.Format, want.Limits = nil, engine.Outline{}, "test", engine.Steps, defaults
+		got.Needs = engine.Needs{}
 		same(t, got, want)
 	}
 }
