@@ -30,7 +30,9 @@ func (w *worker) advance(t *turn, input engine.Input) {
 		w.giveUp(err)
 		return
 	}
-	effects := engine.Advance(workflow, state, w.bot.now(), input)
+	now := w.bot.now()
+	effects := engine.Advance(workflow, state, now, input)
+	w.observe(workflow, t.Run, now, input, effects)
 	if observer := w.bot.config.Observer; observer != nil {
 		observer.Advanced(t.Run, effects)
 	}

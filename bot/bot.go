@@ -60,6 +60,7 @@ type Config struct {
 	// Zero means any number.
 	TurnLimit int
 	Observer  Observer
+	Monitor   Monitor
 	Logger    *slog.Logger
 }
 

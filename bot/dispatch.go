@@ -98,6 +98,7 @@ func (w *worker) attempt(p *parcel) func() (settle func()) {
 	}
 	return func() func() {
 		posted, err := d.deliver(w.ctx)
+		d.report(err)
 		return func() { w.settle(p, began, posted, err) }
 	}
 }
@@ -118,7 +119,7 @@ func (w *worker) settle(p *parcel, began time.Time, posted card, err error) {
 		w.abandon(p, err)
 		w.summonLaterFor(p)
 	case busy == nil:
-		w.bot.log.Warn("a delivery failed and will be tried again", "thread", threadID(w.id), "op", p.Op, "error", err)
+		w.bot.log.Warn("a delivery failed and will be tried again", "thread", threadID(w.id), "run", p.Run, "op", p.Op, "error", err)
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 
 // scene is whom a task is for, and where its result will be read.
 type scene struct {
+	run      string
 	workflow string
 	user     engine.User
 	place    chat.Place
@@ -33,7 +34,7 @@ func (b *Bot) perform(ctx context.Context, job work.Job, s scene) (engine.TaskDo
 	case task.Lock != nil:
 		err = b.lock(ctx, job.Run, task.Lock)
 	case task.Vet != nil:
-		done.Output, err = b.vet(ctx, task.Vet, s.place.Platform)
+		done.Output, err = b.vet(ctx, task.Vet, s)
 	case task.Memory != nil:
 		done.Output, err = memory.Keeper{Records: b.ledger}.Do(ctx, *task.Memory, memory.Origin{Workflow: s.workflow, Run: job.Run, Wait: job.Wait})
 	case task.Documents != nil && !b.mayRead(ctx, task.Documents.Collection, s):
@@ -66,9 +67,9 @@ func refusal(format string, args ...any) *engine.Failure {
 var errLookup = &engine.Failure{Kind: engine.FailProvider, Transient: true, Message: "a person could not be looked up just now"}
 
 // vet finds the one person whom a template has picked from an audience.
-func (b *Bot) vet(ctx context.Context, vet *engine.Vet, platform string) (*engine.Object, error) {
+func (b *Bot) vet(ctx context.Context, vet *engine.Vet, s scene) (*engine.Object, error) {
 	email := strings.ToLower(strings.TrimSpace(vet.Who))
-	account, found, err := b.findMember(ctx, email, platform)
+	account, found, err := b.findMember(ctx, email, s.place.Platform)
 	if found {
 		var person people.Person
 		if person, err = b.people.Identify(ctx, account.Platform, chat.UserID(account.ID), people.Recent); err == nil {
@@ -77,7 +78,7 @@ func (b *Bot) vet(ctx context.Context, vet *engine.Vet, platform string) (*engin
 	}
 	switch {
 	case err != nil:
-		b.log.Warn("looking up a picked approver", "error", err)
+		b.log.Warn("looking up a picked approver", "run", s.run, "error", err)
 		return nil, errLookup
 	case !found:
 		return nil, refusal("%.100q was picked, who is not among its approvers", email)

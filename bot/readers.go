@@ -30,7 +30,7 @@ func (b *Bot) mayRead(ctx context.Context, collection string, s scene) bool {
 		allowed, err = b.people.Among(ctx, person, readers.Audience, people.Recent)
 	}
 	if err != nil {
-		b.log.Warn("leaving out a collection whose readers could not be checked", "collection", collection, "error", err)
+		b.log.Warn("leaving out a collection whose readers could not be checked", "run", s.run, "collection", collection, "error", err)
 	}
 	return allowed
 }

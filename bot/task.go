@@ -101,9 +101,13 @@ func (w *worker) startTask(job *task) {
 	ctx, cancel := context.WithCancel(w.ctx)
 	job.cancel = cancel
 	run := job.turn.Run
-	order, s := w.jobFor(job), scene{workflow: run.Workflow, user: run.Request.User, place: w.Place, direct: w.Direct}
+	order, s := w.jobFor(job), scene{run: run.ID, workflow: run.Workflow, user: run.Request.User, place: w.Place, direct: w.Direct}
 	w.spawn(func() func() {
+		began := time.Now()
 		done, err := w.bot.perform(ctx, order, s)
+		if ctx.Err() == nil && !errors.Is(err, errStore) {
+			w.bot.performed(s.workflow, order.Task, done, began)
+		}
 		return func() {
 			switch {
 			case ctx.Err() != nil:

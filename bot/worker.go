@@ -40,6 +40,7 @@ type worker struct {
 	// due is when something next wants attention. Zero means never.
 	due      time.Time
 	draining bool
+	news     news
 }
 
 // hold serves a conversation until it has no more work, or until stopping is closed.
@@ -87,6 +88,7 @@ func (w *worker) serve(stopping <-chan struct{}, snapshot store.Snapshot) (err e
 		if err != nil {
 			return err
 		}
+		w.publish()
 		if receipt.Released {
 			w.rest()
 			return nil

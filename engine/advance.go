@@ -34,7 +34,7 @@ type Resume struct{}
 
 func (Resume) apply(p *Pass) {
 	if flow, ok := p.workflow.Flow.(Resumer); ok && p.Run.Resumable() {
-		p.Run.Status, p.Run.Error, p.Run.EndedAt = Running, "", time.Time{}
+		p.Run.Status, p.Run.Error, p.Run.EndedAt, p.Run.ResumedAt = Running, "", time.Time{}, p.Now
 		flow.Resume(p)
 	}
 }

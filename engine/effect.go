@@ -49,6 +49,13 @@ type Hold struct{ Agent string }
 // SaveStep says that a step's record has changed. It comes once in a pass.
 type SaveStep struct{ Step string }
 
+// DropStep holds a record that has both ended and been replaced in this pass, and so is
+// never stored. It asks for nothing to be done.
+type DropStep struct {
+	Step   string
+	Record *Step
+}
+
 // SaveVars says that the conversation's variables have changed.
 type SaveVars struct{}
 
@@ -59,6 +66,7 @@ func (DoTask) effect()          {}
 func (SetTimer) effect()        {}
 func (Close) effect()           {}
 func (SaveStep) effect()        {}
+func (DropStep) effect()        {}
 func (SaveVars) effect()        {}
 func (Hear) effect()            {}
 func (Unhear) effect()          {}

@@ -37,6 +37,7 @@ func (p *Pass) Begin(step, title string) {
 	record := &Step{Order: p.Run.StepsRun, Title: title, StartedAt: p.Now}
 	if earlier := p.Run.Steps[step]; earlier != nil {
 		record.Usage = earlier.Usage
+		p.drop(step)
 	}
 	p.Run.Steps[step] = record
 	p.Step(step).Status = Running
@@ -69,8 +70,16 @@ func (p *Pass) Skip(step string) { p.closeStep(step, Skipped) }
 
 // Discard makes a step that has ended Pending. It keeps only its tokens.
 func (p *Pass) Discard(step string) {
+	p.drop(step)
 	record := p.Step(step)
 	*record = Step{Status: Pending, Usage: record.Usage}
+}
+
+// drop comes before a step's record is replaced.
+func (p *Pass) drop(step string) {
+	if record := p.Run.Steps[step]; p.saved[step] && record.EndedAt.Equal(p.Now) {
+		p.emit(DropStep{Step: step, Record: new(*record)})
+	}
 }
 
 func (p *Pass) closeStep(step string, status Status) *Step {

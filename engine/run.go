@@ -33,6 +33,8 @@ type Run struct {
 	Status    Status    `json:"status"`
 	StartedAt time.Time `json:"started_at"`
 	EndedAt   time.Time `json:"ended_at,omitzero"`
+	// ResumedAt is when it was last taken up again.
+	ResumedAt time.Time `json:"resumed_at,omitzero"`
 	// Stopping is set while a run that has been cancelled lets some steps finish.
 	Stopping bool `json:"stopping,omitempty"`
 	// Error says why the run failed, naming the step or the limit, or why it cancelled itself.
