@@ -125,6 +125,12 @@ linters:
         cron:
           files: ["!**/engine/internal/common/**"]
           deny: [{pkg: github.com/robfig/cron, desc: only the loader of triggers imports it}]
+        prometheus:
+          files: ["!**/adapters/telemetry/**"]
+          deny: [{pkg: github.com/prometheus, desc: only adapters/telemetry imports it}]
+        opentelemetry:
+          files: ["!**/adapters/telemetry/**", "!**/adapters/internal/fakeotlp/**"]
+          deny: [{pkg: go.opentelemetry.io, desc: only adapters/telemetry imports it}]
         yaml:
           files: ["!**/engine/source/**", "!$test"]
           deny: [{pkg: gopkg.in/yaml.v3, desc: read YAML through engine/source}]

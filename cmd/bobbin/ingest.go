@@ -105,7 +105,7 @@ func (j *ingestion) run(ctx context.Context, origins []origin) error {
 
 func (j *ingestion) store(ctx context.Context, batch []collections.Ingested) error {
 	var served bool
-	err := j.home.withShelf(ctx, newLogger(slog.LevelError), func(to shelf) error {
+	err := j.home.withShelf(ctx, j.home.logger(slog.LevelError), func(to shelf) error {
 		_, served = to.(*server)
 		for _, document := range batch {
 			if err := to.Put(ctx, j.collection, document); err != nil {

@@ -105,7 +105,7 @@ func openLocal(h *home, flags localFlags, out io.Writer) (*local, error) {
 	if flags.verbose {
 		level = slog.LevelInfo
 	}
-	config.Logger = newLogger(level)
+	config.Logger = h.logger(level)
 	library, err := newLocalLibrary(h, scratch, config.Logger)
 	if err != nil {
 		scratch.Close()

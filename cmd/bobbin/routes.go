@@ -10,7 +10,7 @@ import (
 	"github.com/bobbin/bobbin/store"
 )
 
-func routes(state store.Store, connections []connection, handler chat.Handler, calls, page http.Handler) http.Handler {
+func routes(state store.Store, connections []connection, handler chat.Handler, calls, page, metrics http.Handler) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
@@ -20,6 +20,7 @@ func routes(state store.Store, connections []connection, handler chat.Handler, c
 		}
 		fmt.Fprintln(w, "ok")
 	})
+	mux.Handle("GET /metrics", metrics)
 	mux.Handle("/", page)
 	mux.Handle("/api/", calls)
 	mux.Handle("/hooks/", calls)

@@ -55,7 +55,7 @@ func (h *home) withBook(ctx context.Context, id string, use func(runBook) error)
 }
 
 func (h *home) withServerBook(ctx context.Context, use func(runBook) error) error {
-	return h.withServerOrStore(ctx, newLogger(slog.LevelError),
+	return h.withServerOrStore(ctx, h.logger(slog.LevelError),
 		func(running *server) error { return use(running) },
 		func(state store.Store) error { return use(h.bookOn(state)) })
 }

@@ -38,13 +38,9 @@ func newServeCommand(folder *string) *cobra.Command {
 			defer stop()
 			// A second signal ends the program without waiting.
 			context.AfterFunc(ctx, stop)
-			return serve(ctx, h, newLogger(slog.LevelInfo))
+			return serve(ctx, h, h.logger(slog.LevelInfo))
 		},
 	}
-}
-
-func newLogger(level slog.Level) *slog.Logger {
-	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
 }
 
 func serve(ctx context.Context, h *home, log *slog.Logger) error {
@@ -86,6 +82,11 @@ func serve(ctx context.Context, h *home, log *slog.Logger) error {
 	}
 	defer web.close()
 	web.amend(&config)
+	metrics, flushTraces, err := watch(ctx, &config, connections)
+	if err != nil {
+		return err
+	}
+	defer flushTraces()
 	b := bot.New(config)
 	page, tendPage := web.attach(b)
 	calls := api.Server{
@@ -94,7 +95,7 @@ func serve(ctx context.Context, h *home, log *slog.Logger) error {
 	}
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return serveHTTP(ctx, listener, routes(state, connections, b, calls.Handler(), page)) })
+	group.Go(func() error { return serveHTTP(ctx, listener, routes(state, connections, b, calls.Handler(), page, metrics)) })
 	group.Go(func() error {
 		library.Watch(ctx)
 		return nil

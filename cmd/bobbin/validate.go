@@ -54,11 +54,7 @@ type validation struct {
 // validate returns the workflows that load, and all the problems.
 func (h *home) validate(paths []string) (definitions []*workflows.Definition, problems source.Problems) {
 	if len(paths) == 0 {
-		definitions = h.catalog.List()
-		for _, project := range h.projectNames() {
-			definitions = append(definitions, h.ownWorkflows(project)...)
-		}
-		return definitions, h.problems()
+		return h.everyWorkflow(), h.problems()
 	}
 	checked := map[string]bool{}
 	// Workflows are checked against the settings, so errors there matter to them.
