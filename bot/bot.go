@@ -52,6 +52,8 @@ type Config struct {
 	// Rehearsal says that there is one platform, whose people are made up. It stands in for
 	// every channel that a workflow names, and mail goes only to people in the settings.
 	Rehearsal bool
+	// Perform carries out the jobs that reach outside the bot. Nil means Services.Do.
+	Perform func(ctx context.Context, job work.Job) (engine.TaskDone, error)
 	// SignIn, if set, makes a short-lived link that opens the console as a person.
 	SignIn func(ctx context.Context, user engine.User) (link string, _ error)
 	// Now is the time by which runs wait and expire. Nil means time.Now.
@@ -106,6 +108,9 @@ func New(config Config) *Bot {
 		now:         time.Now,
 		definitions: newDefinitions(config.Store),
 		log:         cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
+	}
+	if config.Perform == nil {
+		b.config.Perform = config.Services.Do
 	}
 	if config.Now != nil {
 		b.now = config.Now

@@ -41,9 +41,9 @@ func (b *Bot) perform(ctx context.Context, job work.Job, s scene) (engine.TaskDo
 		done.Output = new(engine.Object).Set("documents", []any{}).Set("count", 0).Set("text", "")
 	case task.Search != nil:
 		job.Task = b.restrict(ctx, *task.Search, s)
-		return b.config.Services.Do(ctx, job)
+		return b.config.Perform(ctx, job)
 	default:
-		if done, err = b.config.Services.Do(ctx, job); done.Response == nil || !task.Web.OnlyNew {
+		if done, err = b.config.Perform(ctx, job); done.Response == nil || !task.Web.OnlyNew {
 			return done, err
 		}
 		done.Response.Entries, err = b.unseen(ctx, feedName(s.workflow, task.Web), job.Run, done.Response.Entries)

@@ -127,7 +127,7 @@ func (w *worker) startTask(job *task) {
 func (w *worker) jobFor(job *task) work.Job {
 	run := job.turn.Run
 	order := work.Job{
-		Wait: job.wait.ID, Task: job.wait.Task, Run: run.ID, Workspace: run.Workspace, IsMember: w.bot.isMember,
+		Wait: job.wait.ID, Task: job.wait.Task, Run: run.ID, Step: job.wait.Step, Workspace: run.Workspace, IsMember: w.bot.isMember,
 		Content: func(ctx context.Context, upload engine.Upload) ([]byte, error) {
 			return w.bot.content(ctx, run.ID, upload)
 		},

@@ -32,6 +32,8 @@ type Job struct {
 	Wait int
 	Task *engine.Task
 	Run  string
+	// Step names the record of the step that waits.
+	Step string
 	// Workspace is nil until the run has one.
 	Workspace *engine.Workspace
 	Equipment engine.Equipment
