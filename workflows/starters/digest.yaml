@@ -70,6 +70,7 @@ steps:
     expires_in: 8h
 
   post: {kind: reply, title: Today's digest, to: {slack: C0NEWS}, text: "{{ review.text }}"}
+  posted: {kind: reply, title: Digest, text: '{% if run.source != "schedule" %}The digest is posted.{% endif %}'}
   dropped: {kind: reply, title: Digest, text: The digest was not approved. Its entries will not come up again.}
 
 edges:
@@ -80,5 +81,6 @@ edges:
   - {from: found, to: quiet, branch: else}
   - {from: each, to: review}
   - {from: review, to: post, branch: approved}
+  - {from: post, to: posted}
   - {from: review, to: dropped, branch: rejected}
   - {from: review, to: dropped, branch: timed_out}
