@@ -78,7 +78,9 @@ type Lease interface {
 	// error other than ErrLeaseLost the outcome is unknown, and the holder must
 	// give the lease up.
 	Commit(ctx context.Context, change Change) (Receipt, error)
-	// Renew starts a new LeaseTerm, which a commit does not.
+	// Term is how long the lease lasts: LeaseTerm, unless the store was opened with another.
+	Term() time.Duration
+	// Renew starts a new term, which a commit does not.
 	Renew(ctx context.Context) error
 	// Arrived signals that the inbox may hold mail that the holder has not seen,
 	// which an empty commit fetches. The signal is usually immediate, and comes

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/bobbin/bobbin/store"
 	"github.com/bobbin/bobbin/store/internal/contract"
@@ -78,6 +79,8 @@ func (t *txn) commit(conversation store.Conversation, change store.Change) store
 	}
 	return store.Receipt{Released: true}
 }
+
+func (l *lease) Term() time.Duration { return l.store.terms.Lease }
 
 func (l *lease) Renew(ctx context.Context) error { return l.ifHeld(ctx, l.store.lender.renew) }
 

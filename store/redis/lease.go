@@ -121,6 +121,8 @@ func (l *lease) commitCommand(change store.Change) *command {
 // dueMillis rounds a timer's time up, so that it never fires early.
 func dueMillis(at time.Time) int64 { return at.Add(time.Millisecond - 1).UnixMilli() }
 
+func (l *lease) Term() time.Duration { return l.store.terms.Lease }
+
 func (l *lease) Renew(ctx context.Context) error {
 	shown := l.shown.Load()
 	waiting, err := l.shard.lane.one(ctx, renewScript.call(

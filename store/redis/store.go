@@ -44,6 +44,8 @@ type Options struct {
 	// Logger defaults to slog.Default. It also gets go-redis's own messages, at the
 	// debug level.
 	Logger *slog.Logger
+	// LeaseTerm defaults to store.LeaseTerm. All replicas must have the same.
+	LeaseTerm time.Duration
 }
 
 // Store implements store.Store.
@@ -94,7 +96,9 @@ type shard struct {
 // Open connects to Redis and checks that it is fit for use. The context bounds
 // only the opening.
 func Open(ctx context.Context, options Options) (*Store, error) {
-	return open(ctx, options, standardPrefix, contract.StandardTerms())
+	terms := contract.StandardTerms()
+	terms.Lease = cmp.Or(options.LeaseTerm, terms.Lease)
+	return open(ctx, options, standardPrefix, terms)
 }
 
 func open(ctx context.Context, options Options, prefix string, terms contract.Terms) (*Store, error) {
