@@ -15,7 +15,9 @@ import (
 // conversation, which the next commit stores together.
 func (w *worker) advance(t *turn, input engine.Input) {
 	workflow := &engine.Workflow{}
+	_, aborting := input.(engine.Abort)
 	switch definition, err := w.bot.definitions.pinned(w.ctx, t.Run); {
+	case aborting:
 	case errors.Is(err, store.ErrNotFound):
 		input = engine.Abort{Reason: "the version of the workflow that this run began with is no longer stored"}
 	case err != nil:
@@ -31,7 +33,10 @@ func (w *worker) advance(t *turn, input engine.Input) {
 		return
 	}
 	now := w.bot.now()
-	effects := engine.Advance(workflow, state, now, input)
+	effects := engine.AdvanceOrFail(workflow, state, now, input, func(cause any) string {
+		w.bot.log.Error("advancing a run", "run", t.Run.ID, "error", panicked(cause))
+		return defectReason
+	})
 	w.observe(workflow, t.Run, now, input, effects)
 	if observer := w.bot.config.Observer; observer != nil {
 		observer.Advanced(t.Run, effects)

@@ -88,7 +88,9 @@ type Bot struct {
 	people      *people.Directory
 	definitions *definitions
 	strain      strain
-	log         *slog.Logger
+	// declined has the conversations that this replica could not serve, and complaints the reasons.
+	declined, complaints throttle
+	log                  *slog.Logger
 }
 
 // outlet is the part of a platform that the bot speaks through.

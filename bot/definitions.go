@@ -74,7 +74,7 @@ func (d *definitions) pinned(ctx context.Context, run *engine.Run) (*workflows.D
 	library := &workflows.Library{Agents: stored.Agents, Files: stored.Files}
 	definition, problems := workflows.Load(stored.Name+".yaml", []byte(stored.Text), nil, library)
 	if definition == nil {
-		return nil, fmt.Errorf("this release cannot load the run's workflow: %s", problems[0].Summary())
+		return nil, unservable("this release cannot load the run's workflow: " + problems[0].Summary())
 	}
 	d.remember(run.Version, definition)
 	return definition, nil

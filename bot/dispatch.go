@@ -65,7 +65,11 @@ func (w *worker) occupy(l lane, p *parcel) {
 	w.sending[l] = sending{p, time.Now()}
 	attempt := w.attempt(p)
 	w.spawn(func() func() {
-		settle := attempt()
+		var settle func()
+		if defect := contain(func() { settle = attempt() }); defect != nil {
+			w.bot.log.Error("making a delivery", "thread", threadID(w.id), "error", defect)
+			settle = func() { w.settle(p, time.Now(), card{}, chat.ErrRefused) }
+		}
 		return func() {
 			w.sending[l] = sending{}
 			// A parcel may have been superseded while it was under way.

@@ -62,7 +62,7 @@ func (h history) messages() ([]engine.Message, error) {
 	for line := range bytes.Lines(h) {
 		var m engine.Message
 		if err := json.Unmarshal(line, &m); err != nil {
-			return nil, err
+			return nil, unreadable(err)
 		}
 		messages = append(messages, m)
 	}

@@ -72,7 +72,8 @@ func (b *Bot) namesWorkflow(text, channel string) bool {
 func (w *worker) namesWorkflow(text string) bool { return w.bot.namesWorkflow(text, w.Place.Channel) }
 
 // Click shows a form or a page at once, and stores any other click for its run's worker.
-func (b *Bot) Click(ctx context.Context, click chat.Click) chat.Response {
+func (b *Bot) Click(ctx context.Context, click chat.Click) (response chat.Response) {
+	defer b.survive(&response)
 	ctx, cancel := context.WithTimeout(ctx, intakeTime)
 	defer cancel()
 	control, ours := compose.ParseControl(click.Action)

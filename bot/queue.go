@@ -72,7 +72,7 @@ func (w *worker) takeTurns() {
 		if place < 0 {
 			break
 		}
-		if m := w.dequeue(w.Queue[place]); !w.keepsOut(m) && !w.tellWaiting(m) {
+		if m := w.dequeue(w.Queue[place]); !w.parksQueued(m) && !w.keepsOut(m) && !w.tellWaiting(m) {
 			w.takeTurn(m)
 		}
 	}

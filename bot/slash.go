@@ -15,7 +15,8 @@ import (
 
 // Command answers /bobbin. Only run and stop change anything, and they do it
 // through a conversation's inbox like any message.
-func (b *Bot) Command(ctx context.Context, command chat.Command) chat.Response {
+func (b *Bot) Command(ctx context.Context, command chat.Command) (response chat.Response) {
+	defer b.survive(&response)
 	ctx, cancel := context.WithTimeout(ctx, intakeTime)
 	defer cancel()
 	from := command.Origin
@@ -49,6 +50,7 @@ func (b *Bot) Command(ctx context.Context, command chat.Command) chat.Response {
 
 // Complete suggests workflows, those that begin with the typed text first.
 func (b *Bot) Complete(ctx context.Context, from chat.Origin, typed string) []string {
+	defer b.survive(new(chat.Response))
 	ctx, cancel := context.WithTimeout(ctx, intakeTime)
 	defer cancel()
 	person, err := b.people.Identify(ctx, from.Place.Platform, from.User, people.Recent)

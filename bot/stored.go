@@ -36,9 +36,12 @@ func decode[T stamped](data []byte) (*T, error) {
 	var v T
 	err := json.Unmarshal(data, &v)
 	if v.version() > format {
-		return nil, fmt.Errorf("stored in format %d, but this release reads only up to %d", v.version(), format)
+		return nil, unservable(fmt.Sprintf("stored in format %d, but this release reads only up to %d", v.version(), format))
 	}
-	return &v, err
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	return &v, nil
 }
 
 // get reads and decodes a record.

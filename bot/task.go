@@ -104,7 +104,13 @@ func (w *worker) startTask(job *task) {
 	order, s := w.jobFor(job), scene{run: run.ID, workflow: run.Workflow, user: run.Request.User, place: w.Place, direct: w.Direct}
 	w.spawn(func() func() {
 		began := time.Now()
-		done, err := w.bot.perform(ctx, order, s)
+		var done engine.TaskDone
+		var err error
+		defect := contain(func() { done, err = w.bot.perform(ctx, order, s) })
+		if defect != nil || errors.Is(err, errDefect) {
+			w.bot.log.Error("carrying out a task", "run", order.Run, "error", errors.Join(defect, err))
+			done, err = engine.TaskDone{Wait: order.Wait, Failure: defective(order.Task)}, nil
+		}
 		if ctx.Err() == nil && !errors.Is(err, errStore) {
 			w.bot.performed(s.workflow, order.Task, done, began)
 		}

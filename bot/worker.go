@@ -2,9 +2,6 @@ package bot
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -12,16 +9,14 @@ import (
 	"github.com/bobbin/bobbin/store"
 )
 
-// errDrained ends a worker whose replica is stopping.
-var errDrained = errors.New("the replica is stopping")
-
 // worker serves one conversation for as long as it has work. Only the goroutine
 // in serve touches the conversation: tasks and deliveries run beside it, and hand
 // their results back through results.
 type worker struct {
 	*conversation
-	bot   *Bot
-	lease *keeper
+	bot     *Bot
+	lease   *keeper
+	inquiry *inquiry
 	// ctx ends with the lease. Cancelling it with a cause gives the conversation
 	// up with nothing more committed, so that its next holder starts over.
 	ctx    context.Context
@@ -43,25 +38,11 @@ type worker struct {
 	news     news
 }
 
-// hold serves a conversation until it has no more work, or until stopping is closed.
-func (b *Bot) hold(parent context.Context, stopping <-chan struct{}, lease store.Lease, snapshot store.Snapshot) {
-	ctx, giveUp := context.WithCancelCause(parent)
-	w := &worker{
-		bot: b, lease: keep(ctx, lease, giveUp), ctx: ctx, giveUp: giveUp,
+func (b *Bot) newWorker(ctx context.Context, lease *keeper, q *inquiry) *worker {
+	ctx, giveUp := context.WithCancelCause(ctx)
+	return &worker{
+		bot: b, lease: lease, inquiry: q, ctx: ctx, giveUp: giveUp,
 		results: make(chan func()), nudges: make(chan struct{}, 1), tasks: map[taskID]*task{},
-	}
-	err := w.serve(stopping, snapshot)
-	giveUp(err)
-	w.helpers.Wait()
-	defer w.lease.stop()
-
-	if errors.Is(err, errDrained) || err != nil && parent.Err() != nil {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(parent), time.Second)
-		defer cancel()
-		err = lease.HandOver(ctx)
-	}
-	if err != nil {
-		b.log.Error("leaving a conversation for its next holder", "thread", threadID(snapshot.Conversation), "error", err)
 	}
 }
 
@@ -71,16 +52,13 @@ func (w *worker) serve(stopping <-chan struct{}, snapshot store.Snapshot) (err e
 			err = panicked(cause)
 		}
 	}()
-	if w.conversation, err = loadConversation(snapshot); err != nil {
+	if err := w.open(snapshot); err != nil {
 		return err
-	}
-	if w.Place != (chat.Place{}) && w.platform() == nil {
-		return errNotConnected(w.Place)
 	}
 	w.doubtFronts()
 	w.resumeTasks()
 
-	inbox, fetch := snapshot.Inbox, false
+	inbox, fetch := snapshot.Inbox, w.inquiry.open
 	for {
 		w.receive(inbox)
 		w.review()
@@ -88,6 +66,7 @@ func (w *worker) serve(stopping <-chan struct{}, snapshot store.Snapshot) (err e
 		if err != nil {
 			return err
 		}
+		w.inquiry.committed()
 		w.publish()
 		if receipt.Released {
 			w.rest()
@@ -110,15 +89,15 @@ func (w *worker) serve(stopping <-chan struct{}, snapshot store.Snapshot) (err e
 
 func (w *worker) platform() outlet { return w.bot.platforms[w.Place.Platform] }
 
-func errNotConnected(to chat.Place) error {
-	return fmt.Errorf("this replica is not connected to %s", to.Platform)
-}
-
 // receive applies mail in order.
 func (w *worker) receive(inbox [][]byte) {
+	if w.inquiry.open {
+		inbox = inbox[:min(len(inbox), 1)]
+	}
 	for _, body := range inbox {
 		m, err := decode[mail](body)
 		switch {
+		case w.parks(body):
 		case err != nil:
 			w.giveUp(err)
 		case m.Message != nil:
@@ -209,14 +188,9 @@ func (w *worker) await(stopping <-chan struct{}) (fetch bool) {
 }
 
 // spawn runs slow work beside the worker. The function that it returns is then
-// run by the worker itself.
+// run by the worker itself. The slow work must contain its own panics.
 func (w *worker) spawn(slow func() (apply func())) {
 	w.helpers.Go(func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				w.giveUp(panicked(cause))
-			}
-		}()
 		apply := slow()
 		select {
 		case w.results <- apply:
@@ -230,5 +204,3 @@ func (w *worker) rest() {
 		observer.Rested(w.Place)
 	}
 }
-
-func panicked(cause any) error { return fmt.Errorf("panic: %v\n%s", cause, debug.Stack()) }

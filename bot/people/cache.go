@@ -66,11 +66,7 @@ func (c *cache[K, V]) get(ctx context.Context, key K, age Age) (V, error) {
 	for {
 		a, mine := c.claim(key, age)
 		if mine {
-			a.value, a.err = c.fetchPatiently(ctx, key)
-			if a.err != nil {
-				c.forget(key, a)
-			}
-			close(a.done)
+			c.fill(ctx, key, a)
 			return a.value, a.err
 		}
 		select {
@@ -83,6 +79,20 @@ func (c *cache[K, V]) get(ctx context.Context, key K, age Age) (V, error) {
 			return none, ctx.Err()
 		}
 	}
+}
+
+var errUnanswered = errors.New("the lookup did not return")
+
+// fill fetches an answer. Those who wait for it go on even if that panics.
+func (c *cache[K, V]) fill(ctx context.Context, key K, a *answer[V]) {
+	a.err = errUnanswered
+	defer func() {
+		if a.err != nil {
+			c.forget(key, a)
+		}
+		close(a.done)
+	}()
+	a.value, a.err = c.fetchPatiently(ctx, key)
 }
 
 // claim returns the answer to wait for, and whether the caller must fetch it.
