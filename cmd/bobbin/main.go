@@ -68,6 +68,7 @@ func newRootCommand() *cobra.Command {
 		newResumeCommand(folder),
 		newCancelCommand(folder),
 		newIngestCommand(folder),
+		newDoctorCommand(folder),
 	)
 	return root
 }

@@ -95,7 +95,9 @@ func serve(ctx context.Context, h *home, log *slog.Logger) error {
 	}
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return serveHTTP(ctx, listener, routes(state, connections, b, calls.Handler(), page, metrics)) })
+	group.Go(func() error {
+		return serveHTTP(ctx, listener, routes(state, connections, b, calls.Handler(), page, metrics))
+	})
 	group.Go(func() error {
 		library.Watch(ctx)
 		return nil

@@ -1,6 +1,7 @@
 package redis
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,19 +21,18 @@ const (
 // inspectServers refuses servers that cannot hold the store, and warns of those
 // that may lose its data.
 func (s *Store) inspectServers(ctx context.Context) error {
-	if cluster, ok := s.client.(*goredis.ClusterClient); ok {
-		return cluster.ForEachMaster(ctx, func(ctx context.Context, master *goredis.Client) error {
-			return s.inspect(ctx, master, "cluster")
-		})
-	}
-	return s.inspect(ctx, s.client.(*goredis.Client), "standalone")
+	return eachMaster(ctx, s.client, s.inspect)
 }
 
-func (s *Store) inspect(ctx context.Context, server *goredis.Client, wantMode string) error {
-	info := server.InfoMap(ctx)
-	if err := info.Err(); err != nil {
-		return err
+// eachMaster visits the masters at once, each with the mode that it should report.
+func eachMaster(ctx context.Context, client goredis.UniversalClient, visit func(context.Context, *goredis.Client, string) error) error {
+	if cluster, ok := client.(*goredis.ClusterClient); ok {
+		return cluster.ForEachMaster(ctx, func(ctx context.Context, master *goredis.Client) error { return visit(ctx, master, "cluster") })
 	}
+	return visit(ctx, client.(*goredis.Client), "standalone")
+}
+
+func unfit(info *goredis.InfoCmd, wantMode string) error {
 	version := info.Item("Server", "redis_version")
 	major, _, _ := strings.Cut(version, ".")
 	if n, _ := strconv.Atoi(major); n < oldestRedis {
@@ -40,6 +40,14 @@ func (s *Store) inspect(ctx context.Context, server *goredis.Client, wantMode st
 	}
 	if mode := info.Item("Server", "redis_mode"); mode != "" && mode != wantMode {
 		return fmt.Errorf("the server runs as %s: set the mode to match", mode)
+	}
+	return nil
+}
+
+func (s *Store) inspect(ctx context.Context, server *goredis.Client, wantMode string) error {
+	info := server.InfoMap(ctx)
+	if err := cmp.Or(info.Err(), unfit(info, wantMode)); err != nil {
+		return err
 	}
 	if policy := info.Item("Memory", "maxmemory_policy"); policy != "noeviction" {
 		s.log.Warn("Redis may evict conversations when its memory is full: set maxmemory-policy to noeviction",

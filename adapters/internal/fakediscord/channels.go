@@ -121,6 +121,8 @@ func (c *channel) wire() object {
 	wire := object{"id": c.id, "type": c.kind, "guild_id": c.guild.ID, "name": c.name, "parent_id": "1000000000000000099"}
 	if c.isThread() {
 		wire["parent_id"], wire["thread_metadata"] = c.parent.id, object{"archived": c.archived, "locked": c.locked}
+	} else {
+		wire["permission_overwrites"] = c.overwrites()
 	}
 	return wire
 }

@@ -30,8 +30,9 @@ const (
 	EditMessage   Route = "PATCH /channels/{channel_id}/messages/{message_id}"
 	DeleteMessage Route = "DELETE /channels/{channel_id}/messages/{message_id}"
 
-	ListCommands Route = "GET /applications/{application_id}/commands"
-	SetCommands  Route = "PUT /applications/{application_id}/commands"
+	GetApplication Route = "GET /applications/@me"
+	ListCommands   Route = "GET /applications/{application_id}/commands"
+	SetCommands    Route = "PUT /applications/{application_id}/commands"
 
 	Callback       Route = "POST /interactions/{interaction_id}/{interaction_token}/callback"
 	FollowUp       Route = "POST /webhooks/{webhook_id}/{webhook_token}"
@@ -71,8 +72,9 @@ var endpoints = map[Route]endpoint{
 	EditMessage:   {onMessage((*Server).editMessage), messageRate},
 	DeleteMessage: {onMessage((*Server).deleteMessage), messageRate},
 
-	ListCommands: {serve: (*Server).listCommands},
-	SetCommands:  {(*Server).setCommands, rate{"", 200, 24 * time.Hour}},
+	GetApplication: {serve: (*Server).getApplication},
+	ListCommands:   {serve: (*Server).listCommands},
+	SetCommands:    {(*Server).setCommands, rate{"", 200, 24 * time.Hour}},
 
 	Callback:       {serve: (*Server).callback},
 	FollowUp:       {withToken((*Server).followUp), webhookRate},

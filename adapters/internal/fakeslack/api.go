@@ -86,6 +86,7 @@ func breach(code, format string, args ...any) *refusal {
 
 func (s *Server) serveAPI(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("method")
+	w.Header().Set("X-OAuth-Scopes", s.scopes())
 	args, refused := admit(r, name)
 	s.answer(w, name, args, func() response {
 		if refused != nil {
