@@ -158,7 +158,7 @@ func TestIntegrationTools(t *testing.T) {
 	p.rule(false).wantLastHeard("declined").callTools("", "tickets.close", `{"id": 7}`).rule(true)
 	same(t, p.wait().Task.Tool.Arguments, `{"id": 7}`)
 	same(t, p.Run.Steps["clerk"].Status, engine.Running)
-	p.failTask(engine.FailInterrupted, 0).wantFailure(`agent "clerk" failed`)
+	p.failTask(engine.FailInterrupted, 0).wantFailure(`agent "clerk" failed: interrupted`)
 }
 
 func TestTransfer(t *testing.T) {

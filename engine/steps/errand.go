@@ -50,13 +50,10 @@ func (e runner) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
 }
 
 // taskFailure keeps a server's Retry-After from repeating a task that may have changed
-// something, unless the author has asked for retries. It also names an interruption.
+// something, unless the author has asked for retries.
 func (v visit) taskFailure(task *engine.Task, failure engine.Failure) *engine.Failure {
 	if v.step.retry == nil && !task.Repeatable() {
 		failure.RetryAfter = 0
-	}
-	if word := string(engine.FailInterrupted); failure.Kind == engine.FailInterrupted && !strings.Contains(failure.Message, word) {
-		failure.Message = word + ": " + failure.Message
 	}
 	return &failure
 }

@@ -181,11 +181,21 @@ func (v visit) recovers(failure *engine.Failure) bool {
 	return ok && action.recovers(v, failure)
 }
 
-func (v visit) fail(err error) {
-	failure, ok := errors.AsType[*engine.Failure](err)
-	if !ok {
-		failure = &engine.Failure{Kind: engine.FailInvalid, Message: err.Error()}
+// asFailure is an error as a record keeps it. An interruption always says that it is one.
+func asFailure(err error) *engine.Failure {
+	const word = string(engine.FailInterrupted)
+	switch failure, ok := errors.AsType[*engine.Failure](err); {
+	case !ok:
+		return &engine.Failure{Kind: engine.FailInvalid, Message: err.Error()}
+	case failure.Kind == engine.FailInterrupted && !strings.Contains(failure.Message, word):
+		return &engine.Failure{Kind: failure.Kind, Message: word + ": " + failure.Message}
+	default:
+		return failure
 	}
+}
+
+func (v visit) fail(err error) {
+	failure := asFailure(err)
 	_, halted := v.halted()
 	if !halted && v.Retry(v.step.name, v.step.retry, failure) {
 		return
