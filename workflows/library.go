@@ -12,16 +12,15 @@ import (
 	"github.com/bobbin/bobbin/engine/source"
 )
 
-// The most bytes in one file under data/ or commands/, and in all that a workflow uses.
+// The most bytes in one file under commands/, and in all the files that a workflow uses.
 const (
-	maxFile   = 4 << 20
-	maxPinned = 8 << 20
+	maxCommand = 4 << 20
+	maxPinned  = 8 << 20
 )
 
 var (
-	errOutside      = errors.New("it is not under data/ or commands/")
-	errFileTooLarge = errors.New("it is larger than the limit of 4 MB")
-	errTooMuch      = errors.New("the workflow's files together are larger than the limit of 8 MB")
+	errOutside = errors.New("it is not under data/ or commands/")
+	errTooMuch = errors.New("the workflow's files together are larger than the limit of 8 MB")
 )
 
 // Library is what a workflow may use besides its own file. A nil one is empty.

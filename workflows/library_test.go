@@ -135,3 +135,13 @@ func TestAProjectHidesTheHomeWhichHidesTheStarters(t *testing.T) {
 	f.wantChanges("own.yaml removed", "quiz.yaml removed", "shared.yaml removed")
 	shop.want("quiz", "home", 0)
 }
+
+func TestAHugeDataFileIsToldItsOwnLimit(t *testing.T) {
+	f := openFolder(t, workflows.Options{}, map[string]string{
+		"../data/huge.csv": strings.Repeat("x\n", 3<<20),
+		"a.yaml":           "data: {rows: data/huge.csv}\nentry: a\nsteps: {a: {kind: reply, text: Hi}}",
+	})
+	if problems := f.Problems(); len(problems) != 1 || !strings.Contains(problems[0].Message, "limit of 1 MB") {
+		t.Errorf("got\n%s", problems)
+	}
+}

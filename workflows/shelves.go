@@ -2,10 +2,14 @@ package workflows
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"github.com/bobbin/bobbin/engine/source"
 )
 
 // projectFiles is the folder in a project that has its workflows/, commands/ and data/.
@@ -41,9 +45,13 @@ func (s shelves) Read(path string) ([]byte, error) {
 		return nil, withoutPath(err)
 	}
 	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, maxFile+1))
-	if len(content) > maxFile {
-		return nil, errFileTooLarge
+	limit := maxCommand
+	if strings.HasPrefix(path, "data/") {
+		limit = source.MaxSize
+	}
+	content, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	if len(content) > limit {
+		return nil, fmt.Errorf("it is larger than the limit of %d MB", limit>>20)
 	}
 	return content, withoutPath(err)
 }

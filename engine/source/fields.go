@@ -23,22 +23,14 @@ type Fields struct {
 // Fields reads a map, and reports each key that is not known. One that is a slip
 // for a missing key then stands for it, so that nothing else goes wrong for want
 // of it. Keys that start with "x-" are left to the author, as a home for anchors.
-func (n Node) Fields(known ...string) Fields { return n.FieldsWithout(nil, known...) }
-
-// FieldsWithout is Fields for a map that has further keys in its format, which this
-// version does not support.
-func (n Node) FieldsWithout(unsupported []string, known ...string) Fields {
+func (n Node) Fields(known ...string) Fields {
 	if n.Present() && !n.IsMap() {
 		n.expected("a map (" + strings.Join(known, ", ") + ")")
 		return Fields{of: n}
 	}
 	fields := n.OpenFields()
 	for _, entry := range fields.entries {
-		switch name := entry.Name(); {
-		case n.Halted() || slices.Contains(known, name) || IsExtension(name):
-		case slices.Contains(unsupported, name):
-			entry.Key().Unsupported(entry.label)
-		default:
+		if name := entry.Name(); !n.Halted() && !slices.Contains(known, name) && !IsExtension(name) {
 			fields.reportUnknown(entry, known)
 		}
 	}

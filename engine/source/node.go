@@ -95,11 +95,6 @@ func (n Node) Unknown(what string, known []string) {
 	}
 }
 
-// Unsupported records that a format has something which this version does not.
-func (n Node) Unsupported(what string) {
-	n.Errorf("%s is not supported in this version of Bobbin", what)
-}
-
 // Checkpoint returns a function that reports whether the file has had no error
 // since. A check that builds on other readers uses it to keep quiet when they fail.
 func (n Node) Checkpoint() (clean func() bool) {

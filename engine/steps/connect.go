@@ -52,7 +52,7 @@ func (d *draft) attach(e edge, labels []string, seen map[string]bool) bool {
 	switch {
 	case e.kind == "" || e.kind == errorEdge && d.onError == "":
 	case e.kind == branchEdge && !chooses:
-		e.label.Key().Errorf("step %q has no branches; only a condition, router or approval does", d.name)
+		e.label.Key().Errorf("step %q has no branches; only a condition, router, approval or handoff does", d.name)
 	case e.kind == branchEdge:
 		return d.attachBranch(e, labels)
 	case e.kind == thenEdge && chooses && d.vague:

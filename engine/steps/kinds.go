@@ -38,8 +38,6 @@ var commonFields = []string{"kind", "title", "retry", "on_error"}
 type kind struct {
 	// fields are the keys that it takes besides those of every step.
 	fields []string
-	// unsupported are further keys that it has in the format, but not in this version.
-	unsupported []string
 	// pauses is set for a kind that waits for a person, and so takes neither
 	// retry nor on_error.
 	pauses bool

@@ -159,7 +159,7 @@ func (l *loader) loadStep(d *draft) {
 	if !known {
 		return
 	}
-	fields := d.node.FieldsWithout(kind.unsupported, slices.Concat(kind.fields, commonFields)...)
+	fields := d.node.Fields(slices.Concat(kind.fields, commonFields)...)
 	d.kind, d.fields = fields.Get("kind").Text(), fields
 	d.title = fields.Get("title").TextUpTo(maxTitle)
 	d.action, d.pauses = kind.load(l, fields), kind.pauses
