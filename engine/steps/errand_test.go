@@ -87,6 +87,18 @@ func TestIngestingNothingNeedsNoTask(t *testing.T) {
 	start(t, chain(`kind: ingest, collection: c, urls: "{{ [] }}"`), "").wantOutput("a", `{"documents": [], "count": 0}`)
 }
 
+func TestTheTitleOfAnIngestedText(t *testing.T) {
+	long := strings.Repeat("x", 100)
+	for title, want := range map[string][]string{
+		"Notes": {"Notes", "Notes"}, long: {long, long[:80]}, long + " {{ input.message }}": {long + " Hi", "a"},
+	} {
+		p := start(t, chain(`kind: ingest, collection: c, text: Words, title: "`+title+`"`), "Hi")
+		same(t, []string{p.wait().Task.Ingest.Title, p.Run.Label("a")}, want)
+	}
+	p := start(t, chain(`kind: ingest, collection: c, urls: https://a.test, title: "{{ input.message }}"`), "Hi")
+	same(t, p.Run.Label("a"), "a")
+}
+
 func TestALongReadIsCutToFit(t *testing.T) {
 	p := start(t, chain(`kind: documents, collection: c, action: read`), "").yield(`{"text": "` + strings.Repeat("語", 100_000) + `"}`)
 	if text := value.Text(p.Run.Steps["a"].Output.At("text")); len(text) < 255<<10 || strings.Trim(text, "語") != "" {

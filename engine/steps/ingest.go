@@ -11,7 +11,7 @@ import (
 	"github.com/bobbin/bobbin/engine/source"
 )
 
-var ingestKind = kind{fields: []string{"collection", "urls", "text", "files", "metadata"}, load: loadIngest}
+var ingestKind = kind{fields: []string{"collection", "urls", "text", "title", "files", "metadata"}, load: loadIngest}
 
 const maxIngestedURLs = 100
 
@@ -24,8 +24,6 @@ type ingest struct {
 	metadata    setting[*value.Object]
 }
 
-// loadIngest takes the title that every step may have for that of the document. One
-// that is a template does not label the step.
 func loadIngest(l *loader, fields source.Fields) action {
 	i := &ingest{
 		collection: fixedName(fields.Require("collection")),
@@ -36,9 +34,7 @@ func loadIngest(l *loader, fields source.Fields) action {
 	if fields.Get("text").Present() {
 		i.text, i.title = l.requiredText(fields, "text"), l.requiredText(fields, "title")
 	}
-	if _, known := i.title.constant(); i.title.present() && !known {
-		l.current.title = ""
-	}
+	l.current.title = ingestLabel(fields)
 	origins := slices.DeleteFunc([]string{"urls", "text", "files"}, func(name string) bool { return !fields.Get(name).Present() })
 	if len(origins) == 0 {
 		l.current.node.Key().Errorf(`%s needs "urls", "text" or "files"`, l.current.node.Label())
@@ -46,6 +42,23 @@ func loadIngest(l *loader, fields source.Fields) action {
 		forbid(fields, fmt.Sprintf("the step already has %q", origins[0]), origins[1:]...)
 	}
 	return runner{i}
+}
+
+// ingestLabel is the step's title. Beside "text" that field names the document, and so may be
+// long, or a template, which labels nothing.
+func ingestLabel(fields source.Fields) string {
+	title, namesDocument := fields.Get("title"), fields.Get("text").Present()
+	switch templated := title.IsText() && holdsTemplate(title.Text()); {
+	case templated && !namesDocument:
+		title.Key().Warnf(`"title" names only a document that is given as "text"; a page or a file keeps its own`)
+		return ""
+	case !namesDocument:
+		return title.TextUpTo(maxTitle)
+	case templated || !title.IsScalar():
+		return ""
+	default:
+		return head(title.Text(), maxTitle)
+	}
 }
 
 func (l *loader) webURLs(node source.Node) operand {

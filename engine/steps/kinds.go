@@ -36,13 +36,20 @@ var commonFields = []string{"kind", "title", "retry", "on_error"}
 
 // kind says how to load one kind of step.
 type kind struct {
-	// fields are the keys that it takes besides those of every step.
+	// fields are the keys that it takes besides those of every step. A kind that lists
+	// "title" reads that itself.
 	fields []string
 	// pauses is set for a kind that waits for a person, and so takes neither
 	// retry nor on_error.
 	pauses bool
 	// load reports problems through the fields, and always returns an action.
 	load func(l *loader, fields source.Fields) action
+}
+
+// keys lists all that a step of the kind takes, once each.
+func (k kind) keys() []string {
+	own := slices.DeleteFunc(slices.Clone(k.fields), func(name string) bool { return slices.Contains(commonFields, name) })
+	return append(own, commonFields...)
 }
 
 // action is what a step does.

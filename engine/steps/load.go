@@ -159,9 +159,11 @@ func (l *loader) loadStep(d *draft) {
 	if !known {
 		return
 	}
-	fields := d.node.Fields(slices.Concat(kind.fields, commonFields)...)
+	fields := d.node.Fields(kind.keys()...)
 	d.kind, d.fields = fields.Get("kind").Text(), fields
-	d.title = fields.Get("title").TextUpTo(maxTitle)
+	if !slices.Contains(kind.fields, "title") {
+		d.title = fields.Get("title").TextUpTo(maxTitle)
+	}
 	d.action, d.pauses = kind.load(l, fields), kind.pauses
 	onError := fields.Get("on_error")
 	if kind.pauses {
