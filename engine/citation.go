@@ -31,8 +31,11 @@ type Source struct {
 // Refer returns the ref of each passage: "1", "2" and so on through the run. A
 // passage that the run has found before keeps the ref that it had.
 func (p *Pass) Refer(passages []Passage) []string {
-	known := make(map[string]string, len(p.Run.Sources))
-	for _, source := range p.Run.Sources {
+	if p.Run.Refs == nil {
+		p.Run.Refs = map[string]string{}
+	}
+	known := p.Run.Refs
+	for _, source := range p.Run.Sources[len(known):] {
 		known[source.Digest] = source.Ref
 	}
 	refs := make([]string, len(passages))
@@ -53,23 +56,20 @@ func (p *Pass) Refer(passages []Passage) []string {
 var citation = regexp.MustCompile(`\[\d+(?: *[,;] *\d+)*\\?\]`)
 
 // Cited returns a reply's Markdown followed by the sources that it cites, one line
-// for each document. A reply that cites none comes back as it is.
-func (r *Run) Cited(text string) string {
+// for each document, each as shown has left it. A reply that cites none comes back as it is.
+func (r *Run) Cited(text string, shown func(Source) Source) string {
 	if len(r.Sources) == 0 || !citation.MatchString(text) {
 		return text
 	}
-	cited := map[string]bool{}
+	var cited []int
 	for _, refs := range citation.FindAllString(markdown.Prose(text), -1) {
-		for _, ref := range refsIn(refs) {
-			cited[ref] = true
-		}
+		cited = append(cited, r.sourcesIn(refs)...)
 	}
+	slices.Sort(cited)
 	var documents []string
 	refs := map[string][]string{}
-	for _, source := range r.Sources {
-		if !cited[source.Ref] {
-			continue
-		}
+	for _, position := range slices.Compact(cited) {
+		source := shown(r.Sources[position])
 		document := source.document()
 		if refs[document] == nil {
 			documents = append(documents, document)
@@ -95,11 +95,9 @@ func (r *Run) Uncited(reply string) string {
 	}
 	return citation.ReplaceAllStringFunc(reply[:at], func(refs string) string {
 		var titles []string
-		for _, ref := range refsIn(refs) {
-			if number, _ := strconv.Atoi(ref); number >= 1 && number <= len(r.Sources) {
-				source := r.Sources[number-1]
-				titles = append(titles, cmp.Or(source.Title, shortName(source.Address)))
-			}
+		for _, position := range r.sourcesIn(refs) {
+			source := r.Sources[position]
+			titles = append(titles, cmp.Or(source.Title, shortName(source.Address)))
 		}
 		if titles == nil {
 			return refs
@@ -110,8 +108,14 @@ func (r *Run) Uncited(reply string) string {
 
 const sourcesHeading = "\n\nSources:\n"
 
-func refsIn(citation string) []string {
-	return strings.FieldsFunc(citation, func(c rune) bool { return c < '0' || c > '9' })
+// sourcesIn returns the positions in Sources of those that one citation names.
+func (r *Run) sourcesIn(citation string) (positions []int) {
+	for ref := range strings.FieldsFuncSeq(citation, func(c rune) bool { return c < '0' || c > '9' }) {
+		if number, _ := strconv.Atoi(ref); number >= 1 && number <= len(r.Sources) && r.Sources[number-1].Ref == ref {
+			positions = append(positions, number-1)
+		}
+	}
+	return positions
 }
 
 // document names the source's document, in Markdown.

@@ -22,6 +22,8 @@ func having(passages ...engine.Passage) *engine.Pass {
 	return p
 }
 
+func whole(source engine.Source) engine.Source { return source }
+
 func TestAPassageKeepsItsRef(t *testing.T) {
 	stored, err := json.Marshal(having(handbook[:2]...).Run)
 	if err != nil || strings.Contains(string(stored), "Thirty") {
@@ -53,7 +55,7 @@ func TestAReplyEndsWithWhatItCites(t *testing.T) {
 		"[1](https://example.com)[2]":   travel,
 		"<div>\n[2]":                    travel,
 	} {
-		if got := run.Cited(text); got != text+"\n\nSources:"+want {
+		if got := run.Cited(text, whole); got != text+"\n\nSources:"+want {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
@@ -61,7 +63,7 @@ func TestAReplyEndsWithWhatItCites(t *testing.T) {
 		"", "None.\n", "[4] [0] [01] [a] [1", "`a[1]`", "~~~\n[1]\n```\n[2]", "````\n```\n[1]\n````", "Code:\n\n    a[1]", "1. Run\n   ```\n   a[1]\n   ```",
 		"[1](https://example.com)", "[see [1]](https://example.com)", "![2](a.png)", "[x](https://example.com/?a[1]=2)",
 	} {
-		if got := run.Cited(text); got != text {
+		if got := run.Cited(text, whole); got != text {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
@@ -72,7 +74,7 @@ func TestAnOpenFenceIsClosedBeforeTheSources(t *testing.T) {
 		"[2]\n```go\nx": "\n```", "[2]\n~~~~\n~~~": "\n~~~~", "[2]\n```": "\n```", "[2]\n- ```\n  x": "\n  ```", "[2]\n> ```\n> x": "\n> ```",
 		"[2]\n```\n    ```": "\n```", "[2] ```x```": "",
 	} {
-		if got := having(handbook...).Run.Cited(text + "\n"); got != text+closing+"\n\nSources:\n- [2] Travel (travel.md)" {
+		if got := having(handbook...).Run.Cited(text+"\n", whole); got != text+closing+"\n\nSources:\n- [2] Travel (travel.md)" {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
@@ -89,9 +91,20 @@ func TestADocumentCannotAlterTheMarkdown(t *testing.T) {
 		{"", "", "Untitled"},
 		{strings.Repeat("é", 200), "", strings.Repeat("é", 149) + "…"},
 	} {
-		if got := having(engine.Passage{Title: c.title, Source: c.source}).Run.Cited("[1]"); got != "[1]\n\nSources:\n- [1] "+c.want {
+		if got := having(engine.Passage{Title: c.title, Source: c.source}).Run.Cited("[1]", whole); got != "[1]\n\nSources:\n- [1] "+c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
+	}
+}
+
+func TestOnlyTheCitedSourcesAreLookedAt(t *testing.T) {
+	var shown []string
+	having(handbook...).Run.Cited("[3] [1] [3] [02]", func(source engine.Source) engine.Source {
+		shown = append(shown, source.Ref)
+		return source
+	})
+	if !slices.Equal(shown, []string{"1", "3"}) {
+		t.Errorf("got %v", shown)
 	}
 }
 
@@ -103,7 +116,7 @@ func BenchmarkCited(b *testing.B) {
 			b.Run(fmt.Sprintf("%q/%d", unit, size), func(b *testing.B) {
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					run.Cited(text)
+					run.Cited(text, whole)
 				}
 			})
 		}

@@ -172,7 +172,7 @@ func (p *Pass) end(status Status, message string) {
 			p.closeStep(name, Cancelled)
 		}
 	}
-	p.Run.Tallies, p.Run.Memo, p.Run.Stopping = nil, nil, false
+	p.Run.Tallies, p.Run.Memo, p.Run.Refs, p.Run.Stopping = nil, nil, nil, false
 	p.Run.Status, p.Run.Error, p.Run.EndedAt = status, message, p.Now
 }
 

@@ -45,6 +45,8 @@ type Run struct {
 	Waits []*Wait          `json:"waits,omitempty"`
 	// Sources are the passages that the run has found, which its replies may cite.
 	Sources []Source `json:"sources,omitempty"`
+	// Refs finds the ref of a source by its digest. It is not stored; Refer rebuilds it.
+	Refs map[string]string `json:"-"`
 	// Uploads are the files that the run has been given.
 	Uploads []Upload `json:"uploads,omitempty"`
 	// Tallies are those of the steps that are repeating others now, outermost first.

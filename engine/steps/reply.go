@@ -1,7 +1,6 @@
 package steps
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bobbin/bobbin/engine"
@@ -70,13 +69,11 @@ func (v visit) sayTo(to engine.Destination, text string, passed ...*guard.Rules)
 	if strings.TrimSpace(text) == "" {
 		return
 	}
-	shown := engine.Run{Sources: slices.Clone(v.Run.Sources)}
-	for i := range shown.Sources {
-		source := &shown.Sources[i]
+	v.SayTo(to, v.step.name, v.Run.Cited(text, func(source engine.Source) engine.Source {
 		source.Title = checked(source.Title, passed...)
 		if checked(source.Address, passed...) != source.Address {
 			source.Address = ""
 		}
-	}
-	v.SayTo(to, v.step.name, shown.Cited(text))
+		return source
+	}))
 }
