@@ -37,20 +37,27 @@ func feedName(workflow string, request *engine.WebRequest) string {
 	return digest(20, strings.ToLower(workflow), request.URL)
 }
 
+func entryKey(entry engine.Entry) string { return digest(13, entry.ID) }
+
 // unseen returns the entries that no successful run has been shown, and notes that this
-// run has.
+// run has. Those that will not fit in its step's output are left for a later run.
 func (b *Bot) unseen(ctx context.Context, name, run string, entries []engine.Entry) (unseen []engine.Entry, _ error) {
 	err := b.reviseFeed(ctx, name, func(f *feed) {
 		seen, offered := map[string]bool{}, offer{Run: run}
 		for _, id := range f.Seen {
 			seen[id] = true
 		}
+		listed := map[string]bool{}
 		unseen = nil
 		for _, entry := range entries {
-			id := digest(13, entry.ID)
-			if offered.Entries = append(offered.Entries, id); !seen[id] {
-				unseen, seen[id] = append(unseen, entry), true
+			if id := entryKey(entry); seen[id] {
+				offered.Entries = append(offered.Entries, id)
+			} else if !listed[id] {
+				unseen, listed[id] = append(unseen, entry), true
 			}
+		}
+		for _, entry := range engine.FitEntries(unseen) {
+			offered.Entries = append(offered.Entries, entryKey(entry))
 		}
 		f.Offers = append(f.Offers, offered)
 	})

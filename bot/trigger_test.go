@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -217,6 +218,19 @@ func TestOnlyASuccessfulRunMakesEntriesOld(t *testing.T) {
 			th.say(sam, c.ended)
 			// Longer than a run's record is kept.
 			w.pass(35 * day)
+		}
+	})
+}
+
+func TestEntriesThatDidNotFitComeNextTime(t *testing.T) {
+	workflow := chain(`{kind: http, url: "https://feed.example/", format: feed, only_new: true}`,
+		`{kind: reply, text: "new: {% if a.entries %}{{ a.entries | length }} from {{ a.entries[0].id[0] }}{% endif %}."}`)
+	inWorld(t, workflow, func(_ *testing.T, w *world) {
+		w.outside.change(func() {
+			w.outside.entries = []string{strings.Repeat("x", 200<<10), strings.Repeat("a", 50<<10), strings.Repeat("b", 50<<10), "c"}
+		})
+		for _, want := range []string{"new: 2 from a.", "new: 1 from b.", "new: ."} {
+			w.mention(sam, "go").expect(want)
 		}
 	})
 }

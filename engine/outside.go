@@ -34,13 +34,6 @@ type Response struct {
 	RetryAfter time.Duration
 }
 
-// Entry is one item of a feed. ID is never empty, and Summary is plain text.
-type Entry struct {
-	ID, Title, URL, Summary string
-	// Published is zero if the feed does not say.
-	Published time.Time
-}
-
 // Mail is one plain-text email. It goes to all of its recipients or to none, and its
 // result is empty.
 type Mail struct {

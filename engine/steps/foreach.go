@@ -10,10 +10,7 @@ import (
 
 var forEachKind = kind{fields: append([]string{"items", "concurrency", "on_item_error"}, bodyFields...), load: loadForEach}
 
-const (
-	maxEachItems   = 1000
-	maxConcurrency = 100
-)
+const maxConcurrency = 100
 
 // The names that a for_each offers.
 const (
@@ -56,8 +53,8 @@ func eachItems(v any) ([]any, error) {
 	switch {
 	case !isList && v != nil && v != "":
 		return nil, fmt.Errorf(`"items" must be a list, not %s`, value.Describe(v))
-	case len(items) > maxEachItems:
-		return nil, fmt.Errorf(`"items" has %d items, and the limit is %d`, len(items), maxEachItems)
+	case len(items) > engine.MaxItems:
+		return nil, fmt.Errorf(`"items" has %d items, and the limit is %d`, len(items), engine.MaxItems)
 	default:
 		return items, nil
 	}

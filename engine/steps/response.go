@@ -5,14 +5,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/value"
 )
-
-// maxFeed leaves a template room to print all of a feed's entries among other text.
-const maxFeed = engine.MaxOutput * 3 / 4
 
 func (*webCall) outputs() []string { return []string{"status", "headers", "text", "json", "entries"} }
 
@@ -60,51 +56,14 @@ func statusFailure(method, host string, response *engine.Response) engine.Failur
 	return failure
 }
 
-// feedEntries fits a feed into maxFeed: by cutting its longest summaries and, only if
-// it is too long without any, by leaving out its last entries.
 func (v visit) feedEntries(entries []engine.Entry) []any {
-	room := maxFeed
-	var lengths []int
-	for i, entry := range entries {
-		size := value.Size(entryValue(entry, 0), maxFeed) + 1
-		if size > room {
-			v.Warn(fmt.Sprintf("step %q: only %d of the feed's %d entries fit in its output", v.step.name, i, len(entries)))
-			break
-		}
-		room, lengths = room-size, append(lengths, len(entry.Summary))
+	fitting := engine.FitEntries(entries)
+	if len(fitting) < len(entries) {
+		v.Warn(fmt.Sprintf("step %q: only %d of the feed's %d entries fit in its output", v.step.name, len(fitting), len(entries)))
 	}
-	list, most := make([]any, len(lengths)), fairShare(lengths, room)
-	for i := range list {
-		list[i] = entryValue(entries[i], most)
+	list := make([]any, len(fitting))
+	for i, entry := range fitting {
+		list[i] = entry.Value()
 	}
 	return list
-}
-
-// fairShare is the highest cap on lengths under which they add up to no more than room.
-func fairShare(lengths []int, room int) int {
-	most := room
-	for i, length := range slices.Sorted(slices.Values(lengths)) {
-		if share := room / (len(lengths) - i); length > share {
-			return share
-		}
-		room -= length
-	}
-	return most
-}
-
-// entryValue keeps at most so many bytes of the summary.
-func entryValue(entry engine.Entry, most int) *value.Object {
-	const ellipsis = "…"
-	summary, published := entry.Summary, ""
-	if len(summary) > most {
-		summary = ""
-		if most > len(ellipsis) {
-			summary = strings.ToValidUTF8(entry.Summary[:most-len(ellipsis)], "") + ellipsis
-		}
-	}
-	if !entry.Published.IsZero() {
-		published = entry.Published.UTC().Format(time.RFC3339)
-	}
-	return value.NewObject().
-		Set("id", entry.ID).Set("title", entry.Title).Set("url", entry.URL).Set("summary", summary).Set("published", published)
 }
