@@ -16,19 +16,25 @@ const maxURL = 16 << 10
 
 // The errors quote nothing, since an address may hold a secret.
 var (
-	errNotURL      = errors.New("a URL must start with http:// or https:// and a valid host")
-	errValueInHost = errors.New(`a value inside a URL must come after the host and its "/"; to choose the host, make the whole field one {{ }}`)
-	errDotSegment  = errors.New(`a value inside a URL's path must not be "." or ".."`)
+	errNotURL     = errors.New("a URL must start with http:// or https:// and a valid host")
+	errValueFirst = errors.New(`a value inside a URL is percent-encoded, so it cannot be the start of the address; ` +
+		`make the whole field one value, as in "{{ vars.base ~ '/path' }}"`)
+	errValueOnHost = errors.New(`a value cannot be added to the end of a host; put a "/" before it, ` +
+		`or make the whole field one value, as in "{{ 'https://example.com' ~ vars.path }}"`)
+	errDotSegment = errors.New(`a value inside a URL's path must not be "." or ".."`)
 )
 
 var (
-	pastHost = regexp.MustCompile(`^\s*(?i:https?)://[^/?#]+[/?#]`)
+	// authority finds the host and port in a URL's outline, which has a NUL for each value.
+	authority = regexp.MustCompile(`^\s*(?:(?i:https?)|\x00)://([^/?#]*)`)
+	// lengthened is an authority whose author may have taken it for complete.
+	lengthened = regexp.MustCompile(`[\pL\d\]]\x00+$`)
 	// urlOddity matches an escape, or else a character that cannot stand in a URL.
 	urlOddity = regexp.MustCompile(`%[[:xdigit:]]{2}|[^\w.~:/?#\[\]@!$&'()*+,;=-]`)
 )
 
 // webURL is a template for an address. A value that it embeds is percent-encoded, and
-// can be no more than a part of the path or of the query.
+// so stays within the part where its author has put it.
 type webURL struct{ text }
 
 func (l *loader) webURL(node source.Node) webURL {
@@ -56,22 +62,34 @@ func (u webURL) evaluate(v visit) (any, error) {
 		return nil, u.blame(err)
 	}
 	written, err := joinURL(pieces)
+	if _, invalid := readURL(written); err == nil && errors.Is(invalid, errNotURL) {
+		err = fmt.Errorf("%w; a value there is percent-encoded, so it can be a name or a port, but not both", invalid)
+	}
 	return written, u.blame(err)
 }
 
 func joinURL(pieces []template.Piece) (string, error) {
-	var joined strings.Builder
+	var joined, outline strings.Builder
 	var valuesAt []int
 	for _, piece := range pieces {
 		if piece.Embedded {
 			valuesAt, piece.Text = append(valuesAt, joined.Len()), percentEncode(piece.Text)
+			outline.WriteByte(0)
+		} else {
+			outline.WriteString(piece.Text)
 		}
 		joined.WriteString(piece.Text)
 	}
 	written := joined.String()
-	switch {
-	case len(valuesAt) > 0 && !pastHost.MatchString(written[:valuesAt[0]]):
-		return "", errValueInHost
+	switch host := authority.FindStringSubmatch(outline.String()); {
+	case len(valuesAt) == 0:
+		return written, nil
+	case host == nil && strings.TrimSpace(written[:valuesAt[0]]) == "":
+		return "", errValueFirst
+	case host == nil:
+		return "", errNotURL
+	case lengthened.MatchString(host[1]):
+		return "", errValueOnHost
 	case len(written) <= maxURL && slices.ContainsFunc(valuesAt, func(at int) bool { return inDotSegment(written, at) }):
 		return "", errDotSegment
 	default:
@@ -112,5 +130,5 @@ func readURL(v any) (*url.URL, error) {
 	return parsed, nil
 }
 
-// percentEncode makes text safe in any part of a URL after the host.
+// percentEncode makes text safe in any part of a URL.
 func percentEncode(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }

@@ -31,8 +31,8 @@ func (b body) pieces(r *run, alone bool) []Piece {
 	return pieces
 }
 
-// Opening returns the pieces that every rendering starts with: the author's text and, if
-// a {{ }} follows it, a piece with no text in that one's place.
+// Opening returns the pieces that every rendering starts with: the author's text up to the
+// first {% if %}, and a piece with no text in the place of each {{ }} there.
 func (t *Template) Opening() []Piece {
 	var pieces []Piece
 	for _, part := range t.body {
@@ -40,7 +40,7 @@ func (t *Template) Opening() []Piece {
 		case verbatim:
 			pieces = append(pieces, Piece{Text: string(part)})
 		case output:
-			return append(pieces, Piece{Embedded: !t.IsExpression()})
+			pieces = append(pieces, Piece{Embedded: !t.IsExpression()})
 		default:
 			return pieces
 		}

@@ -1,7 +1,7 @@
 steps:
   nowhere: {kind: http}
   relative: {kind: http, url: example.com/x}
-  host: {kind: http, url: "https://{{ input.message }}.example.com/"}
+  host: {kind: http, url: "{{ input.message }}/users"}
   words: {kind: http, url: https://example.com, method: PSOT, format: rss, only_new: true, timeout: 1h, accept: [4xx]}
   secret: {kind: http, url: https://example.com, credential: desk, only_new: true}
   chosen: {kind: http, url: https://example.com, credential: "{{ input.message }}"}
