@@ -54,8 +54,6 @@ func (w *worker) advance(t *turn, input engine.Input) {
 	w.cutOffStreams(t)
 	if t.changed = true; t.Run.Status.Ended() {
 		w.finish(t)
-	} else if t.Run.Request.Source == engine.FromAPI && t.Run.FindWait(namesApprovers) != nil {
-		w.advance(t, engine.Abort{Reason: "a run that an API key started cannot ask named people; start it in a chat or from a trigger"})
 	}
 }
 

@@ -182,7 +182,7 @@ func (w *worker) closeApproval(t *turn, wait *engine.Wait, p *pause, verdict *en
 		w.cancelPosts(a.Reminder)
 		w.redraw(a.Reminder, ruling, nil)
 	}
-	if wait.Approval.Approvers.Empty() || t.Run.Request.Source == engine.FromAPI {
+	if wait.Approval.Approvers.Empty() {
 		return
 	}
 	w.discardIf(func(other *parcel) bool { return other.Run == t.Run.ID && other.Wait == wait.ID })

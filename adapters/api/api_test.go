@@ -131,6 +131,7 @@ func TestAWrongRequestStartsNothing(t *testing.T) {
 		}{
 			{404, "POST /api/workflows/ecko/runs", ""},
 			{403, "POST /api/workflows/gated/runs", ""},
+			{403, "POST /api/workflows/approve/runs", ""},
 			{400, "POST /api/workflows/echo/runs", `{"mesage": "hi"}`},
 			{400, "POST /api/workflows/echo/runs", `{"inputs": [1]}`},
 			{400, "POST /api/workflows/echo/runs", `{"isolation": "yes"}`},

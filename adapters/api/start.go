@@ -81,6 +81,8 @@ func closedToKeys(definition *workflows.Definition) string {
 	switch {
 	case len(definition.Access.Channels) > 0:
 		return "the workflow runs only in certain channels"
+	case len(definition.Audiences) > 0:
+		return "the workflow asks named people, which a run from an API key cannot; start it in a chat or from a trigger"
 	default:
 		return ""
 	}
