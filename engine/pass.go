@@ -100,7 +100,7 @@ func (p *Pass) Say(step, text string) { p.SayTo(Destination{}, step, text) }
 
 // SayTo sends a message elsewhere or, with an empty destination, is Say.
 func (p *Pass) SayTo(to Destination, step, text string) {
-	p.Run.Replied = p.Run.Replied || to == Destination{}
+	p.Run.Replied = p.Run.Replied || to == Destination{} || to.Requester && !p.Run.Request.Triggered()
 	if p.Run.Request.Source == FromAPI && p.Run.Steps[step] != nil {
 		record := p.Step(step)
 		record.Said = append(record.Said, text)

@@ -15,3 +15,8 @@ func TestAReplyGoesWhereItIsSentUnlessItIsRefused(t *testing.T) {
 		same(t, effectsOf[engine.Say](start(t, text, "secret")), []engine.Say{{Step: "a", Text: "Withheld."}})
 	}
 }
+
+func TestAReplyToTheRequesterIsAnAnswer(t *testing.T) {
+	start(t, chain("kind: reply, text: Paid, to: requester"), "").wantSuccess("Paid")
+	start(t, chain("kind: reply, text: Paid, to: {slack: C024BE91L}"), "").wantSuccess("Paid", silentNotice)
+}
