@@ -17,6 +17,8 @@ import (
 // is delegated to works inside the step of the one that asked it.
 type agent struct {
 	persona
+	// listed is its name in the workflow, which its record's is not inside a container.
+	listed   string
 	pipeline bool
 	// task, if present, takes the conversation's place for a pipeline agent.
 	task     text
@@ -40,7 +42,7 @@ func (a *agent) start(v visit) (*value.Object, error) {
 			return nil, err
 		}
 	}
-	return v.engage(v.step.name, input)
+	return v.engage(a.listed, input)
 }
 
 // engage sets an agent to work on a text, once its guardrails have let that through.
@@ -62,7 +64,7 @@ type shift struct {
 func (v visit) atWork() shift {
 	dialogues := v.record().Dialogues
 	top := dialogues[len(dialogues)-1]
-	return shift{visit: v, agent: v.flow.steps[top.Agent].action.(*agent), dialogue: top, delegated: len(dialogues) > 1}
+	return shift{visit: v, agent: v.flow.agents[top.Agent], dialogue: top, delegated: len(dialogues) > 1}
 }
 
 func (s shift) loop() agentloop.Loop { return agentloop.Loop{Agent: s, Dialogue: s.dialogue} }

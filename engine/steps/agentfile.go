@@ -78,26 +78,61 @@ func (l *loader) grant(node source.Node) grant {
 	return g
 }
 
-func (l *loader) loadAgents(node source.Node, files AgentFiles) {
+func (l *loader) listAgents(node source.Node) {
 	items := node.ListOf(0, maxAgents)
-	for _, item := range items[:min(len(items), 2*maxAgents)] {
-		named, input := item, source.Node{}
-		if item.IsMap() {
-			fields := item.Called("an agent").Fields("agent", "input")
-			named, input = fields.Require("agent"), fields.Get("input")
-		}
-		if name := named.Word(); name != "" && l.acceptsAgent(named) {
-			a := &agent{persona: l.openAgent(named, files), taskNode: input}
-			l.current = &draft{step: &step{name: name, action: a, onError: onErrorFail}, node: named, agent: a}
-			if input.Present() {
-				a.task = l.text(input)
-			}
-			l.drafts[name], l.order = l.current, append(l.order, l.current)
-		}
-	}
+	l.unplaced = items[:min(len(items), 2*maxAgents)]
 	if len(items) > 0 {
 		l.workflow.History, l.workflow.FollowUps, l.workflow.ReadsMessage = engine.MaxHistory, true, true
 	}
+}
+
+// loadAgents puts those that belong there into the current level.
+func (l *loader) loadAgents(belongs func(name string) bool) {
+	l.unplaced = slices.DeleteFunc(l.unplaced, func(item source.Node) bool {
+		taken := belongs(nameIn(item, "agent"))
+		if taken {
+			l.loadAgent(item)
+		}
+		return taken
+	})
+}
+
+// nameIn returns the name that a node is, or has under a key, and reports nothing.
+func nameIn(node source.Node, key string) string {
+	if node.IsMap() {
+		node = node.OpenFields().Get(key)
+	}
+	if !node.IsScalar() {
+		return ""
+	}
+	return node.Text()
+}
+
+func (l *loader) loadAgent(item source.Node) {
+	named, input := item, source.Node{}
+	if item.IsMap() {
+		fields := item.Called("an agent").Fields("agent", "input")
+		named, input = fields.Require("agent"), fields.Get("input")
+	}
+	name := named.Word()
+	if name == "" || !l.acceptsAgent(named) {
+		return
+	}
+	a := &agent{persona: l.openAgent(named), listed: name, taskNode: input}
+	l.current = &draft{step: &step{name: name, action: a, onError: onErrorFail}, node: named, agent: a, within: l.level}
+	if input.Present() {
+		a.task = l.text(input)
+	}
+	l.drafts[name], l.order = l.current, append(l.order, l.current)
+}
+
+// agents returns those of every level.
+func (l *loader) agents() []*draft {
+	var all []*draft
+	for _, lv := range l.levels {
+		all = append(all, lv.order...)
+	}
+	return slices.DeleteFunc(all, func(d *draft) bool { return d.agent == nil })
 }
 
 var validAgentName = regexp.MustCompile(`^[\w-]{1,64}(/[\w-]{1,64}){0,3}$`)
@@ -117,8 +152,8 @@ func (l *loader) acceptsAgent(node source.Node) bool {
 	return false
 }
 
-func (l *loader) openAgent(node source.Node, files AgentFiles) persona {
-	name, known := node.Word(), files.Names()
+func (l *loader) openAgent(node source.Node) persona {
+	name, known := node.Word(), l.files.Names()
 	if !slices.Contains(known, name) {
 		advice := "write agents/" + name + ".yaml"
 		if meant, near := hint.Nearest(name, known); near {
@@ -127,7 +162,7 @@ func (l *loader) openAgent(node source.Node, files AgentFiles) persona {
 		node.Errorf("unknown agent %q; %s", name, advice)
 		return persona{}
 	}
-	if root, ok := files.Open(name); ok {
+	if root, ok := l.files.Open(name); ok {
 		return l.persona(root)
 	}
 	return persona{}

@@ -68,6 +68,9 @@ func speakerNames(messages []engine.Message) map[string]string {
 
 // transferNote says who has just handed the conversation over, if anyone has.
 func (s shift) transferNote() string {
+	if s.pipeline {
+		return ""
+	}
 	var from string
 	latest := &engine.Step{}
 	for name, record := range s.Run.Steps {

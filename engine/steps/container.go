@@ -55,8 +55,11 @@ func (l *loader) loadBody(fields source.Fields) *body {
 		return l.body
 	}
 	l.levels = append(l.levels, l.level)
-	l.loadSteps(fields.Require("steps"))
-	l.unread = len(l.order) == 0
+	l.loadSteps(fields.Get("steps"))
+	l.loadAgents(l.joins)
+	if l.unread = len(l.order) == 0; l.unread {
+		fields.Require("steps")
+	}
 	for _, d := range l.order {
 		l.body.steps = append(l.body.steps, d.step)
 		if d.pauses {

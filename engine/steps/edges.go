@@ -111,8 +111,8 @@ func (l *loader) endpoint(node source.Node, terminals ...string) *draft {
 		node.Errorf("no edge can lead to start; a flow only moves forward")
 	case name == endName && len(terminals) > 0:
 		node.Errorf("no edge can leave end")
-	case other != nil && other.agent != nil:
-		node.Errorf("agent %q cannot work inside a for_each or a loop; use an llm step there", name)
+	case other != nil && other.agent != nil && other.within.owner != nil:
+		node.Errorf("agent %q already works inside %q, and can stand in only one flow", name, other.within.owner.name)
 	case other != nil && l.owner != nil:
 		node.Errorf("step %q is not one of the steps of %q, and an edge cannot lead into or out of it; end finishes a round", name, l.owner.name)
 	case other != nil:

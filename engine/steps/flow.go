@@ -14,8 +14,10 @@ const silentNotice = "The workflow finished without a reply."
 
 // flow follows one edge at a time, from start until no edge is left.
 type flow struct {
-	first      *step
-	steps      map[string]*step
+	first *step
+	steps map[string]*step
+	// agents holds those inside containers too.
+	agents     map[string]*agent
 	vars       []variable
 	guardrails guard.Guardrails
 	// data is nil if the workflow has none.
@@ -211,7 +213,7 @@ func (v visit) fail(err error) {
 		v.enter(v.step.rescue)
 	case v.round != nil:
 		name := strings.TrimPrefix(v.step.name, v.round.recordName(""))
-		v.endRound(&engine.Failure{Kind: failure.Kind, Message: fmt.Sprintf("step %q failed: %s", name, failure.Message)})
+		v.endRound(&engine.Failure{Kind: failure.Kind, Message: fmt.Sprintf("%s %q failed: %s", v.step.noun(), name, failure.Message)})
 	default:
 		v.FailRun(fmt.Sprintf("%s %q failed: %s", v.step.noun(), v.step.name, failure.Message))
 	}

@@ -48,9 +48,12 @@ func (l *loader) takeHandoff(from *draft, e edge, fields source.Fields) bool {
 
 // connectAgents tells holders from pipeline agents, and gives each its handoffs.
 func (l *loader) connectAgents() {
-	agents := slices.DeleteFunc(slices.Clone(l.order), func(d *draft) bool { return d.agent == nil })
+	agents := l.agents()
 	for _, d := range agents {
-		d.agent.pipeline = slices.ContainsFunc(d.edges, func(e edge) bool { return e.kind == thenEdge })
+		if d.within.owner != nil {
+			checkNestedAgent(d)
+		}
+		d.agent.pipeline = d.within.owner != nil || slices.ContainsFunc(d.edges, func(e edge) bool { return e.kind == thenEdge })
 		if d.agent.taskNode.Present() && !d.agent.pipeline && !l.unsound {
 			d.agent.taskNode.Key().Errorf(`"input" is for a pipeline agent; give %q a then edge, or remove it`, d.name)
 		}
@@ -58,13 +61,28 @@ func (l *loader) connectAgents() {
 	for _, d := range agents {
 		for _, e := range d.handoffs {
 			for _, end := range []*draft{d, e.to} {
-				if e.kind == transferEdge && end.agent.pipeline {
+				if e.kind == transferEdge && end.agent.pipeline && d.within.owner == nil {
 					e.node.Errorf("agent %q has a then edge, so it cannot hold the conversation or take part in a transfer", end.name)
 				}
 			}
 			d.agent.handoffs = append(d.agent.handoffs, handoff{
 				tool: d.agent.toolFor(e), to: e.to.step, transfers: e.kind == transferEdge, approval: e.approval,
 			})
+		}
+	}
+}
+
+// checkNestedAgent reports all that would need the conversation, or its person, in a container.
+func checkNestedAgent(d *draft) {
+	inside := fmt.Sprintf("agent %q works inside %q", d.name, d.within.owner.name)
+	if slices.ContainsFunc(d.agent.grants, func(g grant) bool { return g.confirm }) {
+		d.node.Errorf("%s, where it cannot wait to have a tool confirmed", inside)
+	}
+	for _, e := range d.handoffs {
+		if e.kind == transferEdge {
+			e.node.Errorf("%s, where it has no conversation to transfer", inside)
+		} else if e.approval {
+			e.node.Errorf("%s, where it cannot wait for approval", inside)
 		}
 	}
 }

@@ -1,6 +1,10 @@
 package steps
 
-import "github.com/bobbin/bobbin/engine/source"
+import (
+	"slices"
+
+	"github.com/bobbin/bobbin/engine/source"
+)
 
 // level is one flow while it is being checked: the workflow's own, or a container's body. Its
 // edges join only its own steps, whose names hide those of the levels around it.
@@ -44,6 +48,19 @@ func (lv *level) stepNames() []string {
 	return names
 }
 
+// joins reports whether its entry or one of its edges names something that is not one of its steps.
+func (lv *level) joins(name string) bool {
+	if name == "" || lv.drafts[name] != nil {
+		return false
+	}
+	if edges := lv.fields.Get("edges"); edges.IsList() &&
+		slices.ContainsFunc(edges.List(), func(e source.Node) bool { return nameIn(e, "from") == name || nameIn(e, "to") == name }) {
+		return true
+	}
+	entry := lv.fields.Get("entry")
+	return entry.IsScalar() && entry.Text() == name
+}
+
 // find returns the nearest step of a name that can be seen from this level, or nil.
 func (lv *level) find(name string) *draft {
 	for ; lv != nil; lv = lv.outer() {
@@ -76,10 +93,6 @@ func (l *loader) anywhere(name string) *draft {
 
 // joinLevels loads the edges of every level, and leaves the loader at the workflow's own.
 func (l *loader) joinLevels() {
-	// The agents, too, stand in the workflow's own flow.
-	for _, d := range l.order {
-		d.within = l.level
-	}
 	for _, l.level = range l.levels {
 		l.loadEdges()
 		if l.body != nil {

@@ -31,6 +31,9 @@ type loader struct {
 	// in the initial value of the table of kinds.
 	findKind func(step source.Node) (kind, bool)
 	vars     []variable
+	// unplaced are the listed agents that no level has taken yet, and files has their files.
+	unplaced []source.Node
+	files    AgentFiles
 	// data is nil if the workflow has none.
 	data *value.Object
 	// levels begins with the workflow's own flow. The embedded one is being loaded.
@@ -72,7 +75,7 @@ type draft struct {
 // be used only if the file has no errors. With a nil home, any model and role is
 // accepted. The problems of an agent's file go to that file.
 func Load(name string, root source.Node, home *engine.Home, files AgentFiles) *engine.Workflow {
-	l := &loader{home: home, workflow: &engine.Workflow{Name: name, Format: engine.Steps}, excused: map[string]bool{}}
+	l := &loader{home: home, workflow: &engine.Workflow{Name: name, Format: engine.Steps}, files: files, excused: map[string]bool{}}
 	fields := root.Called("the workflow").Fields("description", "steps", "edges", "entry", "vars", "limits", "access", "follow_ups",
 		"route_every_turn", "agents", "guardrails", "triggers", "private", "data")
 	l.findKind, l.level = l.kindOf, newLevel(nil, fields)
@@ -88,11 +91,12 @@ func Load(name string, root source.Node, home *engine.Home, files AgentFiles) *e
 	if !fields.Get("agents").Present() {
 		fields.Require("steps")
 	}
+	l.listAgents(fields.Get("agents"))
 	l.loadSteps(fields.Get("steps"))
 	if l.counted > maxSteps {
 		fields.Get("steps").Key().Errorf("a workflow has 1 to %d steps, not %d", maxSteps, l.counted)
 	}
-	l.loadAgents(fields.Get("agents"), files)
+	l.loadAgents(func(string) bool { return true })
 	if mode := fields.Get("follow_ups").OneOf("follow_ups mode", "all", "mention"); mode != "" {
 		l.workflow.FollowUps = mode == "all"
 	}
@@ -105,7 +109,10 @@ func Load(name string, root source.Node, home *engine.Home, files AgentFiles) *e
 	l.checkColumns()
 	l.findWantedResults()
 	l.draw(&l.workflow.Outline, "")
-	f := &flow{first: edge{to: l.first}.target(), steps: map[string]*step{}, vars: l.vars, data: l.data, indexed: l.indexedSteps()}
+	f := &flow{
+		first: edge{to: l.first}.target(), steps: map[string]*step{}, agents: map[string]*agent{},
+		vars: l.vars, data: l.data, indexed: l.indexedSteps(),
+	}
 	f.routeEveryTurn = fields.Get("route_every_turn").Bool(false)
 	if f.guardrails = guard.Load(fields.Get("guardrails")); f.guardrails.Input != nil {
 		f.steps[gateName] = &step{name: gateName, action: gate{}}
@@ -115,6 +122,9 @@ func Load(name string, root source.Node, home *engine.Home, files AgentFiles) *e
 	}
 	for _, d := range l.order {
 		f.steps[d.name] = d.step
+	}
+	for _, d := range l.agents() {
+		f.agents[d.name] = d.agent
 	}
 	l.workflow.Flow = f
 	return l.workflow
