@@ -42,6 +42,8 @@ type webCall struct {
 	// format is empty where the body decides.
 	format   string
 	accepted []int
+	// respelt are the response's headers that templates read with capitals.
+	respelt []string
 }
 
 func loadHTTP(l *loader, fields source.Fields) action {

@@ -123,6 +123,11 @@ func TestResponses(t *testing.T) {
 	fetch(t, "url: https://a.test, accept: 404", "").respond(engine.Response{Status: 400}).wantFailure("status 400")
 }
 
+func TestAHeaderIsReadInAnyLetterCase(t *testing.T) {
+	p := start(t, chain("kind: http, url: https://a.test", `kind: reply, text: "{{ a.headers['X-Id'] }} {{ a.headers['x-id'] }} {{ a.headers.ETag }}."`), "")
+	p.respond(engine.Response{Status: 200, Headers: map[string]string{"x-id": "7"}}).wantSuccess("7 7 .")
+}
+
 func TestLargeResponses(t *testing.T) {
 	large := strings.Repeat("x", 200<<10)
 	p := fetch(t, "url: https://a.test", "").respond(engine.Response{Status: 200, Text: `["` + large + `"]`})

@@ -108,6 +108,7 @@ func Load(name string, root source.Node, home *engine.Home, files AgentFiles) *e
 	l.checkNumericAnswers()
 	l.checkColumns()
 	l.findWantedResults()
+	l.findRespeltHeaders()
 	l.draw(&l.workflow.Outline, "")
 	f := &flow{
 		first: edge{to: l.first}.target(), steps: map[string]*step{}, agents: map[string]*agent{},

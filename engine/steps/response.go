@@ -21,6 +21,11 @@ func (w *webCall) finish(v visit, outcome engine.Outcome) (*value.Object, error)
 	for _, name := range slices.Sorted(maps.Keys(response.Headers)) {
 		headers.Set(name, response.Headers[name])
 	}
+	for _, name := range w.respelt {
+		if text, sent := response.Headers[strings.ToLower(name)]; sent {
+			headers.Set(name, text)
+		}
+	}
 	output := value.NewObject().Set("status", int64(response.Status)).Set("headers", headers).
 		Set("text", "").Set("json", nil).Set("entries", nil)
 	switch w.format {
@@ -40,6 +45,20 @@ func (w *webCall) finish(v visit, outcome engine.Outcome) (*value.Object, error)
 		v.Warn(fmt.Sprintf(`step %q: "text" is empty, because only "json" fits in its output`, v.step.name))
 	}
 	return output, nil
+}
+
+// findRespeltHeaders lets a template name a response's header in any letter case.
+func (l *loader) findRespeltHeaders() {
+	for _, ref := range l.references {
+		read, path := ref.step()
+		if read == nil || len(path) < 2 || path[0] != "headers" || path[1] == strings.ToLower(path[1]) {
+			continue
+		}
+		run, _ := read.action.(runner)
+		if call, ok := run.errand.(*webCall); ok {
+			call.respelt = append(call.respelt, path[1])
+		}
+	}
 }
 
 func statusFailure(method, host string, response *engine.Response) engine.Failure {
