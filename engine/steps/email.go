@@ -31,10 +31,18 @@ type email struct {
 
 func loadEmail(l *loader, fields source.Fields) action {
 	return runner{&email{
-		to:      loadSetting(fields.Require("to"), l.operand, readRecipients),
+		to:      loadSetting(fields.Require("to"), l.recipients, readRecipients),
 		subject: l.requiredText(fields, "subject"),
 		body:    l.requiredText(fields, "body"),
 	}}
+}
+
+// recipients splits at commas only what the author has written out, never a value.
+func (l *loader) recipients(node source.Node) operand {
+	if !node.IsText() || holdsTemplate(node.Text()) {
+		return l.operand(node)
+	}
+	return literal{value.Strings(strings.Split(node.Text(), ","))}
 }
 
 func readRecipients(v any) ([]string, error) {

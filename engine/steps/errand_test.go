@@ -83,6 +83,11 @@ func TestWhatCannotBeDoneFailsBeforeItsTask(t *testing.T) {
 	}
 }
 
+func TestAnAuthorMayPutCommasBetweenRecipients(t *testing.T) {
+	p := start(t, chain(`kind: email, to: "ana@example.com, Bo@example.com", subject: S, body: B`), "")
+	same(t, p.wait().Task.Mail.To, []string{"ana@example.com", "bo@example.com"})
+}
+
 func TestIngestingNothingNeedsNoTask(t *testing.T) {
 	start(t, chain(`kind: ingest, collection: c, urls: "{{ [] }}"`), "").wantOutput("a", `{"documents": [], "count": 0}`)
 }

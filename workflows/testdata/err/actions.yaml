@@ -1,6 +1,6 @@
 steps:
   blank: {kind: email}
-  several: {kind: email, to: "a@example.com, b@example.com", subject: S, body: B}
+  several: {kind: email, to: "a@example.com b@example.com", subject: S, body: B}
   nothing: {kind: ingest, collection: "{{ input.message }}"}
   both: {kind: ingest, collection: notes, urls: [notes.md], text: Hello}
   everything: {kind: documents, collection: notes, action: set_metadata, max_chars: 5}
