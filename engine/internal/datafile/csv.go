@@ -139,7 +139,7 @@ func objects(header row, rows []row) (any, error) {
 		for i, cell := range r.cells {
 			if cell != "" && (i >= len(header.cells) || header.cells[i] == "") {
 				return nil, fmt.Errorf("line %d has text in column %d, which has no name in line %d; "+
-					"name it, or put quotes around a cell that holds the separator", r.line, i+1, header.line)
+					"name it, put quotes around a cell that holds the separator, or remove any title above the names", r.line, i+1, header.line)
 			}
 		}
 		object := value.NewObject()
