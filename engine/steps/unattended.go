@@ -3,6 +3,7 @@ package steps
 import (
 	"slices"
 
+	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/source"
 )
 
@@ -20,6 +21,8 @@ func (l *loader) checkUnattended(workflow source.Fields) {
 		switch {
 		case d.kind == "approval" && !d.fields.Get("approvers").Written():
 			d.node.Key().Errorf(`step %q needs "approvers": %s`, d.name, nobodyThere)
+		case d.kind == "approval":
+			l.checkSelfApproval(d)
 		case d.kind == "ask":
 			d.node.Key().Errorf("step %q cannot ask a question: %s; use an approval with approvers", d.name, nobodyThere)
 		case d.kind == "handoff":
@@ -32,5 +35,18 @@ func (l *loader) checkUnattended(workflow source.Fields) {
 				e.node.Errorf("this edge cannot ask for approval: %s", nobodyThere)
 			}
 		}
+	}
+}
+
+// checkSelfApproval warns of a request that a trigger's run could only wait out.
+func (l *loader) checkSelfApproval(d *draft) {
+	a, ok := d.action.(*approval)
+	if !ok || a.allowSelf || len(a.approvers.Roles) > 0 || len(a.approvers.Members) != 1 {
+		return
+	}
+	only := a.approvers.Members[0]
+	if only != "" && slices.ContainsFunc(l.workflow.Triggers, func(t engine.Trigger) bool { return t.Owner == only }) {
+		d.fields.Get("approvers").Key().Warnf(
+			"%s owns a trigger, and so cannot decide for its runs; name someone else too, or add allow_self: true", only)
 	}
 }

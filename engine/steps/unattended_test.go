@@ -36,3 +36,16 @@ func TestWhatNeedsAPersonCannotHaveATrigger(t *testing.T) {
 	}
 	mustLoad(t, daily+fork("kind: approval, message: Sure, approvers: {roles: admin}", "approved", "rejected", "timed_out"))
 }
+
+func TestAnOwnerWhoAloneMayApproveIsWarnedOf(t *testing.T) {
+	for fields, warnings := range map[string]int{
+		"approvers: {members: [Ana@example.com]}":                   1,
+		"approvers: {members: [ana@example.com]}, allow_self: true": 0,
+		"approvers: {members: [ana@example.com], roles: [admin]}":   0,
+		"approvers: {members: [bo@example.com]}":                    0,
+	} {
+		_, problems := load("triggers: [{kind: webhook, secret_env: S, owner: ana@example.com}]" +
+			fork("kind: approval, message: M, "+fields, "approved", "rejected", "timed_out"))
+		same(t, []any{len(problems), problems.HasErrors()}, []any{warnings, false})
+	}
+}
