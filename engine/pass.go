@@ -182,6 +182,9 @@ func (p *Pass) open(wait *Wait) *Wait {
 	p.Run.Waits = append(p.Run.Waits, wait)
 	if wait.IsPause() {
 		p.Step(wait.Step).Status = Waiting
+		if p.Run.Request.Source == FromAPI {
+			p.Warn(fmt.Sprintf("%q waits for a person, and a run that an API key started has none", wait.Step))
+		}
 	} else if p.Run.Steps[wait.Step].Status == Waiting {
 		p.Step(wait.Step).Status = Running
 	}

@@ -49,3 +49,8 @@ func TestAnOwnerWhoAloneMayApproveIsWarnedOf(t *testing.T) {
 		same(t, []any{len(problems), problems.HasErrors()}, []any{warnings, false})
 	}
 }
+
+func TestARunFromAKeySaysThatNobodyWillAnswer(t *testing.T) {
+	p := startWith(t, chain("kind: ask, ask: text, question: Why"), engine.Request{Source: engine.FromAPI}, &engine.Object{})
+	same(t, p.Run.Warnings, []string{`"a" waits for a person, and a run that an API key started has none`})
+}
