@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bobbin/bobbin/engine/internal/hint"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
@@ -12,41 +13,79 @@ import (
 // columnUse finds where a template names a column: after a row or in a filter.
 var columnUse = regexp.MustCompile(`(?:\bitem|[\])])\.(\w+)|(?:\bitem\[|\]\[|\)\[|selectattr\(|attribute *=) *["']([^"']+)["']`)
 
-// checkColumns warns where a template spells a table's column in another letter case than the
-// file does, since that would read as empty.
+var (
+	numberFilter = regexp.MustCompile(`\| *(?:int|float)\b`)
+	// localNumber is how spreadsheets write numbers that a template cannot read.
+	localNumber = regexp.MustCompile(`^-?\p{Sc}?\d+(?:[.,'\p{Zs}]\d+)*\p{Zs}?\p{Sc}?$`)
+)
+
+// table is what the checks know of a data file that is a list of rows.
+type table struct {
+	columns []string
+	// unreadable holds each column's first cell that only a person would take for a number.
+	unreadable map[string]string
+}
+
+// tableOf returns nil for any other data.
+func tableOf(data any) *table {
+	rows, _ := data.([]any)
+	if len(rows) == 0 {
+		return nil
+	}
+	first, _ := rows[0].(*value.Object)
+	t := &table{columns: first.Keys(), unreadable: map[string]string{}}
+	for _, row := range rows {
+		cells, _ := row.(*value.Object)
+		for column, cell := range cells.All() {
+			if written, _ := cell.(string); t.unreadable[column] == "" && localNumber.MatchString(written) {
+				if _, reads := value.ParseNumber(written); !reads {
+					t.unreadable[column] = written
+				}
+			}
+		}
+	}
+	return t
+}
+
+// checkColumns warns where a template would misread a table without failing.
 func (l *loader) checkColumns() {
-	// tables holds the first row of the table that each for_each goes through.
-	tables := map[*draft]*value.Object{}
+	files := map[string]*table{}
+	for name, data := range l.data.All() {
+		files[name] = tableOf(data)
+	}
+	// walked holds the table that each for_each goes through.
+	walked := map[*draft]*table{}
 	type use struct {
-		in  source.Node
-		row *value.Object
+		in   source.Node
+		read *table
 	}
 	seen := map[use]bool{}
 	for _, ref := range l.references {
-		var row *value.Object
+		var read *table
 		if ref.Path[0] == itemName {
-			row = tables[ref.level.offering(itemName)]
+			read = walked[ref.level.offering(itemName)]
 		} else if ref.Path[0] == dataName && len(ref.Path) == 2 {
-			if rows, _ := l.data.At(ref.Path[1]).([]any); len(rows) > 0 {
-				row, _ = rows[0].(*value.Object)
-			}
-			if ref.from.inner != nil && ref.level == ref.from.within {
-				tables[ref.from] = row
+			if read = files[ref.Path[1]]; ref.from.inner != nil && ref.level == ref.from.within {
+				walked[ref.from] = read
 			}
 		}
-		if row != nil && !seen[use{ref.in, row}] {
-			seen[use{ref.in, row}] = true
-			checkColumnsIn(ref.in, row.Keys())
+		if read != nil && !seen[use{ref.in, read}] {
+			seen[use{ref.in, read}] = true
+			read.checkUse(ref.in, ref.compared || numberFilter.MatchString(ref.in.Text()))
 		}
 	}
 }
 
-func checkColumnsIn(template source.Node, columns []string) {
+// checkUse looks for a column in another letter case, which reads as empty, and for one whose
+// numbers would count as none.
+func (t *table) checkUse(template source.Node, numeric bool) {
 	for _, match := range columnUse.FindAllStringSubmatch(template.Text(), -1) {
 		name := match[1] + match[2]
-		meant := slices.IndexFunc(columns, func(column string) bool { return strings.EqualFold(column, name) })
-		if meant >= 0 && !slices.Contains(columns, name) {
-			template.Warnf("the table has no column %q; its file spells it %q", name, columns[meant])
+		meant := slices.IndexFunc(t.columns, func(column string) bool { return strings.EqualFold(column, name) })
+		if meant >= 0 && !slices.Contains(t.columns, name) {
+			template.Warnf("the table has no column %q; its file spells it %q", name, t.columns[meant])
+		} else if cell := t.unreadable[name]; numeric && cell != "" {
+			template.Warnf("the column %q holds %s, which does not read as a number; write it in the file like 1234.5", name, hint.Quote(cell))
 		}
 	}
 }

@@ -44,3 +44,22 @@ func TestReferencesToDataAreChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestASpreadsheetsNumbersAreWarnedOfWhereTheyCount(t *testing.T) {
+	const cell = `{{ (data.t | first).limit`
+	for _, c := range []struct {
+		written, workflow string
+		warnings          int
+	}{
+		{"12,5", chain(`kind: reply, text: "` + cell + ` | float }}"`), 1},
+		{"$1,200", chain(`kind: for_each, items: "{{ data.t }}", steps: {b: {kind: reply, text: "{{ item.limit | int }}"}}`), 1},
+		{"1 200", fork(`kind: condition, branches: [{name: over, when: {left: 9, op: gt, right: "`+cell+` }}"}}]`, "over", "else"), 1},
+		{"12.5", chain(`kind: reply, text: "` + cell + ` | float }}"`), 0},
+		{"12,5", chain(`kind: reply, text: "` + cell + ` }}"`), 0},
+	} {
+		_, problems := load(`x-data/t.csv: "kind;limit\nfood;1\ntravel;` + c.written + `"` + "\ndata: {t: data/t.csv}" + c.workflow)
+		if len(problems) != c.warnings || problems.HasErrors() {
+			t.Errorf("%s gives\n%s", c.written, problems)
+		}
+	}
+}
