@@ -50,7 +50,7 @@ func (w *world) hook() {
 var clockReply = chain(`{kind: reply, text: "at {{ run.started_at[11:16] }} for {{ run.user.name }} from {{ run.source }}"}`)
 
 func TestEachTickFiresOnceOnThreeReplicasThatComeAndGo(t *testing.T) {
-	inWorld(t, scheduled("*/10 * * * *", clockReply), func(t *testing.T, w *world) {
+	inWorld(t, scheduled("*/10 * * * *", clockReply), func(_ *testing.T, w *world) {
 		random := rand.New(rand.NewPCG(5, 5))
 		var stores [2]*mortalStore
 		var stops [2]func()

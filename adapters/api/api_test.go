@@ -54,7 +54,7 @@ func TestEveryRouteIsDescribedAndNeedsAKey(t *testing.T) {
 				s.call(http.StatusUnauthorized, strings.NewReplacer("{", "", "}", "").Replace(route), "", header)
 			}
 		}
-		served, described := append(routes, "POST /hooks/{workflow}"), describedRoutes(t)
+		served, described := slices.Concat(routes, []string{"POST /hooks/{workflow}"}), describedRoutes(t)
 		slices.Sort(served)
 		slices.Sort(described)
 		if diff := cmp.Diff(served, described); diff != "" {

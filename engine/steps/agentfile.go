@@ -40,7 +40,9 @@ type grant struct {
 }
 
 // CheckAgent reports every problem of an agent's file to that file.
-func CheckAgent(root source.Node, home *engine.Home) { (&loader{home: home, workflow: &engine.Workflow{}}).persona(root) }
+func CheckAgent(root source.Node, home *engine.Home) {
+	(&loader{home: home, workflow: &engine.Workflow{}}).persona(root)
+}
 
 func (l *loader) persona(root source.Node) persona {
 	fields := root.Called("the agent").Fields("description", "instructions", "model", "collections", "tools", "guardrails")
