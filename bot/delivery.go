@@ -69,7 +69,7 @@ func (d delivery) deliver(ctx context.Context) (card, error) {
 		}
 		return card{}, platform.Show(ctx, *p.Origin, page)
 	case opRemove:
-		if err := d.bot.spend(ctx, limits.Removals, d.cardKey, lastCall); err != nil {
+		if err := d.spend(ctx, limits.Removals, d.cardKey, lastCall); err != nil {
 			return card{}, err
 		}
 		return card{}, d.bot.strain.answered(limits.Removals, platform.Remove(ctx, place, d.card.ID))
@@ -122,8 +122,17 @@ func (d delivery) edit(ctx context.Context, platform outlet, rate chat.Rate) err
 	case p.Op == opFrame:
 		rank = frameCall
 	}
-	if err := d.bot.spend(ctx, rate, holder, rank); err != nil {
+	if err := d.spend(ctx, rate, holder, rank); err != nil {
 		return err
 	}
 	return d.bot.strain.answered(rate, platform.Edit(ctx, d.card.Place, d.card.ID, p.Message))
+}
+
+// spend counts a call that is about to be made. The store may have taken longer over that
+// than the lease lasts, and a stale edit would undo the next holder's.
+func (d delivery) spend(ctx context.Context, rate chat.Rate, holder string, r rank) error {
+	if err := d.bot.spend(ctx, rate, holder, r); err != nil {
+		return err
+	}
+	return d.lease.check(ctx)
 }
