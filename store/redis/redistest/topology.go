@@ -45,6 +45,17 @@ func StartReplica(t testing.TB, master *Server) *Server {
 	return replica
 }
 
+// KillInStepWith kills a master at a moment when its replica has every write that it has
+// acknowledged.
+func (s *Server) KillInStepWith(replica *Server) {
+	s.t.Helper()
+	s.Do("client", "pause", patience.Milliseconds(), "write")
+	_, rest, _ := strings.Cut(s.Do("info", "replication").(string), "master_repl_offset:")
+	offset, _, _ := strings.Cut(rest, "\r")
+	replica.await("slave_repl_offset:"+offset+"\r", "info", "replication")
+	s.Kill()
+}
+
 // StartSentinel runs one Sentinel that watches a master and may replace it alone.
 // Its URL names the master.
 func StartSentinel(t testing.TB, master *Server) *Server {
