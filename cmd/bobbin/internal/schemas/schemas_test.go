@@ -1,0 +1,147 @@
+package schemas
+
+import (
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestEveryPropertyIsDescribed(t *testing.T) {
+	for _, document := range documents {
+		document.build().each(document.name, func(s *schema, at string) {
+			for name, property := range s.Properties {
+				if !strings.HasSuffix(property.Description, ".") {
+					t.Errorf("%s/%s needs a sentence that describes it", at, name)
+				}
+			}
+		})
+	}
+}
+
+func TestTheRepositorysFilesFit(t *testing.T) {
+	for _, folder := range []string{"workflows/starters", "workflows/testdata/ok", "engine/nodes/internal/spec/testdata", "cmd/bobbin/scaffold"} {
+		must(t, filepath.WalkDir(repository+folder, func(path string, entry fs.DirEntry, err error) error {
+			name := "workflow"
+			switch path = filepath.ToSlash(path); {
+			case err != nil:
+				return err
+			case entry.Name() == "errors":
+				return fs.SkipDir
+			case filepath.Ext(path) != ".yaml":
+				return nil
+			case strings.HasSuffix(path, ".test.yaml"):
+				name = "test"
+			case strings.Contains(path, "/agents/"):
+				name = "agent"
+			case entry.Name() == "bobbin.yaml":
+				name = "settings"
+			}
+			if err := validate(t, name, parse(t, read(t, path))[0]); err != nil {
+				t.Errorf("%s: %v", path, err)
+			}
+			return nil
+		}))
+	}
+}
+
+var (
+	yamlBlock = regexp.MustCompile("(?ms)^ *```ya?ml[^\n]*\n(.*?)^ *```")
+	elsewhere = regexp.MustCompile(`differs from the file's|^unknown (agent|step) `)
+)
+
+func TestDocumentedExamplesFitTheSchemaOfTheLoaderThatTakesThem(t *testing.T) {
+	pages, _ := filepath.Glob(repository + "docs/*.md")
+	found := map[string]bool{}
+	for _, page := range append(pages, repository+"README.md") {
+		for _, block := range yamlBlock.FindAllStringSubmatch(read(t, page), -1) {
+			for name, l := range loaders {
+				// A block lacks the files around it.
+				errors := 0
+				for _, problem := range l.load([]byte(block[1])) {
+					if !elsewhere.MatchString(problem.Message) {
+						errors++
+					}
+				}
+				if errors > 0 {
+					continue
+				}
+				found[name] = true
+				if err := validate(t, name, parse(t, block[1])[0]); err != nil {
+					t.Errorf("%s, as %s: %v", page, name, err)
+				}
+			}
+		}
+	}
+	if len(found) != len(loaders) {
+		t.Errorf("the docs have examples only of %v", found)
+	}
+}
+
+func TestSchemaAndLoaderJudgeAlike(t *testing.T) {
+	step := func(fields string) string { return "{entry: a, steps: {a: {" + fields + "}}}" }
+	node := func(fields string) string { return "{name: probe, description: D, nodes: [{" + fields + "}]}" }
+	for _, test := range []struct {
+		schema, text string
+		valid        bool
+	}{
+		{"steps", "x-say: &say {kind: reply, text: 42}\nentry: a\nsteps: {a: {<<: *say, x-note: [1]}}\nvars:\nedges:", true},
+		{"steps", step("kind: ask, ask: choice, question: 2024-01-01, options: [1, 2.5, true, null]"), true},
+		{"steps", step("kind: ask, ask: number, question: Q, min: '{{ input.message }}'"), true},
+		{"steps", step("kind: retrieve, collections: docs, top_n: '5'"), true},
+		{"steps", step("kind: http, url: 'https://example.com/', method: post, timeout: 500ms, accept: 404"), true},
+		{"steps", step("kind: llm, prompt: P, reply: Yes, retry: {backoff_ms: 1_000}"), true},
+		{"steps", step("kind: reply, text: T, to: requester"), true},
+		{"steps", step("kind: reply, text: T, to: {discord: 1187654321098765432}"), true},
+		{"nodes", node("id: 1, bash: ls, colour: red, mcp: x, effort: max"), true},
+		{"settings", "# Nothing yet\nroles:\n  oncall:\nprojects: {notes: ../notes}", true},
+
+		{"steps", "description: Nothing", false},
+		{"steps", "steps: [{kind: reply, text: T}]", false},
+		{"steps", "{entry: My-Step, steps: {My-Step: {kind: reply, text: T}}}", false},
+		{"steps", "{steps: {a: {kind: reply, text: T}}, edges: [{from: start}]}", false},
+		{"steps", step("text: T"), false},
+		{"steps", step("kind: replay, text: T"), false},
+		{"steps", step("kind: reply"), false},
+		{"steps", step("kind: reply, text: "), false},
+		{"steps", step("kind: reply, text: T, prompt: P"), false},
+		{"steps", step("kind: reply, text: {a: b}"), false},
+		{"steps", step("kind: reply, text: T, to: {slack: '#general'}"), false},
+		{"steps", step("kind: reply, text: T, retry: {max: 9}"), false},
+		{"steps", step("kind: ask, ask: choice, question: Q"), false},
+		{"steps", step("kind: ask, ask: choice, question: Q, options: [A]"), false},
+		{"steps", step("kind: ask, ask: text, question: Q, on_error: continue"), false},
+		{"steps", step("kind: approval, message: M, approvers: {roles: admin}, expires_in: 3 days"), false},
+		{"steps", step("kind: llm, prompt: P, reply: maybe"), false},
+		{"steps", step("kind: http, url: 'https://example.com/', method: FETCH"), false},
+		{"steps", step("kind: condition, branches: [{name: b, when: {left: 1, op: '==', right: 1}}]"), false},
+		{"steps", step("kind: for_each, items: [1], steps: {b: {kind: reply, txt: T}}"), false},
+		{"nodes", "{name: probe, nodes: [{id: a, bash: ls}]}", false},
+		{"nodes", node("id: a"), false},
+		{"nodes", node("bash: ls"), false},
+		{"nodes", node("id: a, bash: ls, prompt: P"), false},
+		{"nodes", node("id: a, script: main"), false},
+		{"nodes", node("id: a, bash: ls, timeout: 5m"), false},
+		{"nodes", node("id: a, loop: {prompt: P, until: DONE}"), false},
+		{"agent", "description: Helps", false},
+		{"agent", "{instructions: Help, guardrails: {input: [{deny: a, max_chars: 5}]}}", false},
+		{"settings", "startres: true", false},
+		{"settings", "routes: [{channel: '#general', workflow: a}]", false},
+		{"settings", "models: {utility: {model: m, api_key_env: sk-123}}", false},
+		{"settings", "integrations: {shop: {timeout: 5s}}", false},
+	} {
+		if problems := loaders[test.schema].load([]byte(test.text)); problems.HasErrors() == test.valid {
+			t.Errorf("the loader disagrees about %s\n%s", test.text, problems)
+		}
+		names := []string{test.schema}
+		if test.schema == "steps" || test.schema == "nodes" {
+			names = append(names, "workflow")
+		}
+		for _, name := range names {
+			if err := validate(t, name, parse(t, test.text)[0]); (err == nil) != test.valid {
+				t.Errorf("the schema %s disagrees about %s: %v", name, test.text, err)
+			}
+		}
+	}
+}
