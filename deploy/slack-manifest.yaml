@@ -1,5 +1,5 @@
-# The Slack app for Bobbin, in Socket Mode. docs/slack.md says how to install it,
-# what each scope is for, and what to change for HTTP.
+# The Slack app for Bobbin, in Socket Mode. docs/slack.md says how to install it and
+# what each scope is for. `bobbin manifest --url ADDRESS` prints it for HTTP.
 display_information:
   name: Bobbin
   description: Runs your team's workflows in threads.

@@ -69,7 +69,14 @@ func newRootCommand() *cobra.Command {
 		newCancelCommand(folder),
 		newIngestCommand(folder),
 		newDoctorCommand(folder),
+		newInitCommand(folder),
+		newGraphCommand(folder),
+		newManifestCommand(),
+		newSchemaCommand(),
+		newVersionCommand(),
 	)
+	addVersionFlag(root)
+	addCompletions(root, folder)
 	return root
 }
 

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"gopkg.in/yaml.v3"
+
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/settings"
+)
+
+func TestEveryFormOfTheManifestPassesSlacksSchema(t *testing.T) {
+	folder := os.Getenv("BOBBIN_CONFORMANCE_DIR")
+	if folder == "" {
+		t.Skip("BOBBIN_CONFORMANCE_DIR is not set")
+	}
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	published, err := os.ReadFile(filepath.Join(folder, "data", "slack", "manifest.schema.json"))
+	check(err)
+	// Go has no lookahead. The schema uses one only for domains, and the manifest lists none.
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(bytes.ReplaceAll(published, []byte(`(?![\\.\\-])`), nil)))
+	check(err)
+	compiler := jsonschema.NewCompiler()
+	check(compiler.AddResource("manifest.json", document))
+	schema, err := compiler.Compile("manifest.json")
+	check(err)
+	for _, flags := range []manifestFlags{
+		{name: "Bobbin"},
+		{name: "true", asJSON: true},
+		{name: "受付: #1", url: "https://bot.example.com"},
+		{name: strings.Repeat("é", maxAppName), url: "http://127.0.0.1:8080/", asJSON: true},
+	} {
+		var printed bytes.Buffer
+		var manifest any
+		check(printSlackManifest(&printed, flags))
+		check(yaml.Unmarshal(printed.Bytes(), &manifest))
+		check(schema.Validate(manifest))
+	}
+}
+
+func TestTheFirstSettingsLoadWithEveryExampleSwitchedOn(t *testing.T) {
+	_, examples, _ := strings.Cut(string(firstSettings(nil)), "\n\n")
+	s := settings.Load(settings.FileName, regexp.MustCompile(`(?m)^# `).ReplaceAll([]byte(examples), nil))
+	if problems := s.Problems(); len(problems) > 0 || s.DefaultWorkflow != firstWorkflow {
+		t.Errorf("the default workflow is %q, and the problems are:\n%s", s.DefaultWorkflow, problems)
+	}
+}
+
+func TestTheDocsNameEveryCommand(t *testing.T) {
+	page, err := os.ReadFile("../../docs/commands.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, command := range newRootCommand().Commands() {
+		if !bytes.Contains(page, []byte("`"+command.Name())) {
+			t.Errorf("docs/commands.md lacks %s", command.Name())
+		}
+	}
+}

@@ -1,0 +1,4 @@
+package bolt
+
+// FormatVersion is that of the files which this program reads and writes.
+const FormatVersion = formatVersion

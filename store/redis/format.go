@@ -1,0 +1,4 @@
+package redis
+
+// FormatVersion is that of the data which this program reads and writes.
+const FormatVersion = formatVersion

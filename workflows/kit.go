@@ -1,0 +1,35 @@
+package workflows
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+)
+
+// Starters lists the bundled workflows, by name.
+func Starters() []*Definition { return slices.Clone(starters()) }
+
+// StarterKit returns what a home needs to have a starter as its own, by path within the home:
+// the workflow, its tests, its agents, its data and the collections that it or its agents name.
+func StarterKit(starter *Definition) map[string][]byte {
+	kit := map[string][]byte{"workflows/" + starter.Name + ".yaml": []byte(starter.Text)}
+	if tests, err := (bundled{}).Read(starter.Name + ".test.yaml"); err == nil {
+		kit["workflows/"+starter.Name+".test.yaml"] = tests
+	}
+	for path := range starter.Files {
+		kit[path], _ = bundled{}.Read(path)
+	}
+	written := starter.Text
+	for _, agent := range starter.Agents {
+		kit[agent.Path] = []byte(agent.Text)
+		written += agent.Text
+	}
+	// Embedded files can always be read.
+	_ = fs.WalkDir(StarterCollections(), ".", func(path string, entry fs.DirEntry, _ error) error {
+		if collection, _, _ := strings.Cut(path, "/"); !entry.IsDir() && strings.Contains(written, collection) {
+			kit["collections/"+path], _ = fs.ReadFile(StarterCollections(), path)
+		}
+		return nil
+	})
+	return kit
+}
