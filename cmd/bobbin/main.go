@@ -61,6 +61,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newServeCommand(folder),
 		newValidateCommand(folder),
+		newTestCommand(folder),
 		newRunCommand(folder),
 		newChatCommand(folder),
 		newListCommand(folder),

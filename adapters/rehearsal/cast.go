@@ -1,0 +1,89 @@
+package rehearsal
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/people"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+// lead speaks until a script names someone else.
+const lead = "sam"
+
+// person is someone in a test. Their account's id is their address.
+type person struct {
+	name, email string
+	roles       []string
+	guest       bool
+}
+
+// cast holds a file's people, by their names in lower case.
+type cast map[string]person
+
+func readCast(node source.Node) cast {
+	c := cast{lead: {name: capital(lead), email: lead + "@example.com"}}
+	for _, entry := range node.Entries() {
+		fields, key := entry.Fields("email", "roles", "guest"), strings.ToLower(entry.Name())
+		if strings.ContainsAny(key, "@ ") {
+			entry.Key().Errorf(`a person's name is one word, such as ana; give their address as "email"`)
+		}
+		p := person{name: capital(entry.Name()), email: cmp.Or(fields.Get("email").Email(), key+"@example.com"), guest: fields.Get("guest").Bool(false)}
+		for _, role := range fields.Get("roles").Words() {
+			p.roles = append(p.roles, role.Word())
+		}
+		c[key] = p
+	}
+	return c
+}
+
+func capital(name string) string {
+	first, size := utf8.DecodeRuneInString(name)
+	return string(unicode.ToUpper(first)) + name[size:]
+}
+
+// read returns the account of a name or an address, or nothing for an absent node.
+func (c cast) read(node source.Node) chat.UserID {
+	written := node.Word()
+	if strings.Contains(written, "@") {
+		return chat.UserID(node.Email())
+	}
+	p, known := c[strings.ToLower(written)]
+	if !known && written != "" {
+		node.Unknown("person", slices.Sorted(maps.Keys(c)))
+	}
+	return chat.UserID(p.email)
+}
+
+// find returns the owner of an account. Every address has one.
+func (c cast) find(user chat.UserID) person {
+	for _, key := range slices.Sorted(maps.Keys(c)) {
+		if c[key].email == string(user) {
+			return c[key]
+		}
+	}
+	name, _, _ := strings.Cut(string(user), "@")
+	return person{name: capital(name), email: string(user)}
+}
+
+// joining adds the cast to a home's people, without the accounts and groups of real platforms.
+func (c cast) joining(home people.Settings) people.Settings {
+	roles := map[string][]string{}
+	for _, entry := range home.Entries {
+		roles[entry.Email] = append(roles[entry.Email], entry.Roles...)
+	}
+	for _, p := range c {
+		roles[p.email] = append(roles[p.email], p.roles...)
+	}
+	delete(roles, "")
+	home.Entries, home.Groups = nil, nil
+	for _, email := range slices.Sorted(maps.Keys(roles)) {
+		home.Entries = append(home.Entries, people.Entry{Email: email, Roles: roles[email]})
+	}
+	return home
+}
