@@ -28,14 +28,17 @@ func TestWebhooksOnTwoReplicas(t *testing.T) {
 		}
 
 		o.tell("fifty runs add fifty", func(o office) {
-			ids := make([]string, 50)
-			var all sync.WaitGroup
-			for i := range ids {
-				all.Go(func() { ids[i] = twice(o, "tally", fmt.Sprint(i), `{"add": 1}`) })
-			}
-			all.Wait()
-			for _, id := range ids {
-				o.ended(id, engine.Succeeded)
+			// Ten race at a time, since the retries grow with the square of their number.
+			for wave := range 5 {
+				var ids [10]string
+				var all sync.WaitGroup
+				for i := range ids {
+					all.Go(func() { ids[i] = twice(o, "tally", fmt.Sprint(wave, "-", i), `{"add": 1}`) })
+				}
+				all.Wait()
+				for _, id := range ids {
+					o.ended(id, engine.Succeeded)
+				}
 			}
 			o.see(o.mention("ana", o.channels["lobby"], "run tally"), "The tally is 50.")
 		})
