@@ -72,8 +72,10 @@ func (w *worker) observe(workflow *engine.Workflow, run *engine.Run, now time.Ti
 	case engine.Start, engine.Resume:
 		w.news.spans = append(w.news.spans, whole)
 	}
+	// A record that ended in an earlier call has been noted then. The engine keeps milliseconds.
+	now = now.Truncate(time.Millisecond)
 	note := func(name string, record *engine.Step) {
-		if record != nil && record.Status.Ended() && record.EndedAt.Equal(now) {
+		if record != nil && record.Status.Ended() && !record.EndedAt.Before(now) {
 			w.news.spans = append(w.news.spans, whole.step(workflow, run, name, record))
 		}
 	}
