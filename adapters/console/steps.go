@@ -33,7 +33,9 @@ func records(run *engine.Run) []string {
 	names := slices.SortedFunc(maps.Keys(run.Steps), func(a, b string) int {
 		return cmp.Or(cmp.Compare(run.Steps[a].Order, run.Steps[b].Order), cmp.Compare(a, b))
 	})
-	return slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "(") || run.Steps[name].Status == engine.Pending })
+	return slices.DeleteFunc(names, func(name string) bool {
+		return strings.HasPrefix(name, "(") || run.Steps[name].Status == engine.Pending
+	})
 }
 
 func boxesOf(run *engine.Run) map[string]*boxView {

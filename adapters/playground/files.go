@@ -1,10 +1,12 @@
 package playground
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"mime"
 	"net/http"
+	"regexp"
 	"slices"
 
 	"github.com/bobbin/bobbin/bot/chat"
@@ -12,6 +14,8 @@ import (
 
 // maxFiles is the most bytes in the files of one message.
 const maxFiles = 25 << 20
+
+var unfitForAName = regexp.MustCompile(`[[:cntrl:]/\\]`)
 
 // Download implements chat.Courier.
 func (p *Platform) Download(_ context.Context, file chat.File, limit int) ([]byte, error) {
@@ -30,6 +34,7 @@ func (p *Platform) Upload(_ context.Context, to chat.Place, key string, file cha
 	if file.Size = len(content); file.Size > maxFiles {
 		return chat.ErrTooLong
 	}
+	file.Name = cmp.Or(unfitForAName.ReplaceAllString(file.Name, "_"), "file")
 	p.add(to, message{key: key, Files: []chat.File{file}, contents: [][]byte{content}})
 	return nil
 }

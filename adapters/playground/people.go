@@ -18,6 +18,7 @@ import (
 const (
 	maxPeople   = 2000
 	maxChannels = 500
+	maxAddress  = 254
 )
 
 // Person is someone whom the author can be. Their address is also their account's id.
@@ -52,7 +53,8 @@ func (p *Platform) person(address string) (Person, error) {
 	if i := slices.IndexFunc(p.people, func(known Person) bool { return known.Email == address }); i >= 0 {
 		return p.people[i], nil
 	}
-	if parsed, err := mail.ParseAddress(address); err != nil || parsed.Address != address || len(address) > 254 || len(p.people) >= maxPeople {
+	hasRoom := len(p.people) > 0 && len(p.people) < maxPeople
+	if parsed, err := mail.ParseAddress(address); err != nil || parsed.Address != address || len(address) > maxAddress || !hasRoom {
 		return Person{}, chat.ErrNoSuchUser
 	}
 	return p.join(Person{Email: address}), nil

@@ -44,6 +44,10 @@ func New(people []Person, log *slog.Logger) *Platform {
 	return p
 }
 
+// Vacant returns a playground that nobody is in or can enter. It has no page, and only lets
+// a bot wind up the conversations that an earlier one left in its store.
+func Vacant() *Platform { return New(nil, nil) }
+
 // Close ends the streams of the pages that are open.
 func (p *Platform) Close() { p.closeOnce.Do(func() { close(p.closed) }) }
 

@@ -2,10 +2,13 @@ package main
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bobbin/bobbin/adapters/playground"
@@ -30,10 +33,9 @@ type rehearsal struct {
 // openRehearsal keeps apart from the home's store if asked to. Nothing real can then be
 // read, decided or set off by the playground's people.
 func openRehearsal(h *home, apart bool, log *slog.Logger) (_ *rehearsal, err error) {
-	everyRole := slices.DeleteFunc(h.settings.Home().Roles, func(role string) bool { return role == engine.Viewer })
 	r := &rehearsal{home: h, standIns: []playground.Person{
 		{Email: "author@playground.test", Roles: []string{engine.Admin}},
-		{Email: "approver@playground.test", Roles: everyRole},
+		{Email: "approver@playground.test", Roles: h.everyRole()},
 		{Email: "member@playground.test"},
 	}}
 	cast := slices.Clone(r.standIns)
@@ -45,6 +47,22 @@ func openRehearsal(h *home, apart bool, log *slog.Logger) (_ *rehearsal, err err
 		r.store, err = bolt.Open(filepath.Join(h.dataFolder(), "playground.db"))
 	}
 	return r, err
+}
+
+var roleList = regexp.MustCompile(`roles: \[([^]]+)]`)
+
+// everyRole lists the roles of the settings, and those that the starters name without them.
+func (h *home) everyRole() []string {
+	roles := h.settings.Home().Roles
+	for _, definition := range h.catalog.List() {
+		for _, list := range roleList.FindAllStringSubmatch(definition.Text, -1) {
+			if definition.IsStarter() {
+				roles = append(roles, strings.Split(list[1], ", ")...)
+			}
+		}
+	}
+	slices.Sort(roles)
+	return slices.DeleteFunc(slices.Compact(roles), func(role string) bool { return role == engine.Viewer })
 }
 
 func (r *rehearsal) amend(config *bot.Config) {
@@ -83,8 +101,24 @@ func (r *rehearsal) introduce() {
 		for _, definition := range r.home.catalog.In(project).List() {
 			r.platform.Introduce(definition.Access.Members, definition.Access.Channels)
 			for _, trigger := range definition.Triggers {
-				r.platform.Introduce([]string{trigger.Owner}, []string{trigger.To.Channel})
+				if !definition.IsStarter() {
+					r.platform.Introduce([]string{trigger.Owner}, []string{trigger.To.Channel})
+				}
 			}
 		}
 	}
+}
+
+// windUp cancels what the playground left open, so that no real person is asked to decide it.
+func windUp(ctx context.Context, b *bot.Bot) error {
+	const most = 10_000
+	open, err := b.Runs(ctx, bot.RunQuery{Limit: most, Matches: func(run bot.Summary) bool {
+		return run.User.Platform == playground.Name && !run.Status.Ended()
+	}})
+	for _, run := range open {
+		if _, failed := b.Cancel(ctx, run.ID); !errors.Is(failed, bot.ErrEnded) {
+			err = errors.Join(err, failed)
+		}
+	}
+	return err
 }

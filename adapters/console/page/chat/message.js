@@ -34,7 +34,8 @@ function parts(message) {
     label && h('p.label', label), html && markdown(html), quotes?.map(quote), notes?.map(note => h('p.note', note)),
     /^https?:/.test(link?.url) && h('p', h('a', { href: link.url, target: '_blank', rel: 'noreferrer' }, link.text)),
     menu && drawMenu(message),
-    buttons && h('.actions', buttons.map(each => button(each.style ? `.button.${each.style}` : '.button', () => press(message, each.action), each.label))),
+    buttons && h('.actions', buttons.map(({ label, action, style }) =>
+      h(style ? `button.button.${style}` : 'button.button', { 'data-key': action, onclick: () => press(message, action) }, label))),
   ];
 }
 

@@ -3,11 +3,12 @@
 import { post } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { complain, dialog, field } from '../lib/parts.js';
-import { chatAddress } from './world.js';
+import { chatAddress, world } from './world.js';
 
-/** Says "run NAME" in a channel where the workflow may run, and opens the thread. */
+/** Says "run NAME" where the workflow may run, and opens the thread. */
 export function start(workflow, preferred = 'general') {
-  const channel = !workflow.channels || workflow.channels.includes(preferred) ? preferred : workflow.channels[0];
+  const anywhere = workflow.traits?.includes('private') ? world.me.direct : preferred;
+  const channel = workflow.channels?.find(id => id === preferred) ?? workflow.channels?.[0] ?? anywhere;
   const run = async text => {
     const { thread } = await post('playground/messages', { channel, text: `@bobbin run ${workflow.name} ${text}` });
     location.hash = chatAddress(channel, thread);

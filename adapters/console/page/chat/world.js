@@ -14,6 +14,7 @@ class World extends EventTarget {
   channels = [];
   #messages = new Map();
   #events;
+  #pressing = false;
 
   get me() { return this.person(identity.get()) ?? this.people[0]; }
   person(id) { return this.people.find(person => person.id === id); }
@@ -39,6 +40,14 @@ class World extends EventTarget {
   connect() {
     this.#listen();
     document.addEventListener('visibilitychange', () => (document.hidden ? this.#events.close() : this.#listen()));
+    // A button that was drawn again between a press and its release would get no click.
+    document.addEventListener('pointerdown', event => { this.#pressing = event.button === 0 && Boolean(event.target.closest('a, button')); });
+    for (const type of ['pointerup', 'pointercancel']) document.addEventListener(type, () => setTimeout(() => this.#release()));
+  }
+
+  #release() {
+    if (this.#pressing && this.people.length) this.dispatchEvent(new Event('change'));
+    this.#pressing = false;
   }
 
   #listen() {
@@ -57,7 +66,7 @@ class World extends EventTarget {
     Object.assign(this, { people, channels });
     for (const message of messages) this.#messages.set(message.id, message);
     for (const { id, removed } of this.#messages.values()) if (removed || id < oldest) this.#messages.delete(id);
-    this.dispatchEvent(new Event('change'));
+    if (!this.#pressing) this.dispatchEvent(new Event('change'));
     if (messages.some(message => !message.partial)) nudge();
   }
 }

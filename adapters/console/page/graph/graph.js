@@ -5,7 +5,7 @@ import { dollars, elapsed, isLive, plural } from '../lib/format.js';
 import { icon, kindIcon } from '../lib/icons.js';
 import { layOut } from './layout.js';
 
-const leastZoom = 0.66;
+const leastZoom = 0.56;
 const margin = 40;
 
 /** Returns a canvas. With onSelect its boxes are buttons, which call that with their box. */

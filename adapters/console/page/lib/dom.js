@@ -24,17 +24,24 @@ function fill(element, rest) {
   return element;
 }
 
-/** Replaces an element's children. The focus stays with the control that has the same data-key. */
-export function swap(element, ...children) {
+/** Returns a function that gives the focus back to the control with the data-key that has it now. */
+function rememberFocus(element) {
   const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  return () => key && element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+/** Replaces an element's children. */
+export function swap(element, ...children) {
+  const refocus = rememberFocus(element);
   element.replaceChildren(...nodes(children));
-  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  refocus();
 }
 
 /** Returns a function that shows items in an element, and leaves alone those that have not changed. */
 export function keyedList(element, render) {
   let shown = new Map();
   return items => {
+    const refocus = rememberFocus(element);
     const next = new Map(items.map(item => {
       const key = JSON.stringify(item);
       return [key, shown.get(key) ?? render(item)];
@@ -46,6 +53,7 @@ export function keyedList(element, render) {
       else element.insertBefore(child, at);
     }
     shown = next;
+    refocus();
   };
 }
 

@@ -10,14 +10,14 @@ export const workflowAddress = ({ name, project }, tab) => withQuery(`#/workflow
 
 export const status = (name, label = capital(name)) => h('span.status', { 'data-status': name }, icon(name), label);
 export const badge = count => count > 0 && h('span.badge', count, h('span.unseen', ' waiting'));
-export const logo = () => h('img.logo', { src: 'console/page/bobbin.svg', width: 28, height: 28, alt: false, 'aria-hidden': true });
+export const logo = () => h('img.logo', { src: 'console/page/bobbin.svg', width: 28, height: 28, 'aria-hidden': true });
 export const button = (selector, onclick, ...children) => h(`button${selector}`, { type: 'button', onclick }, children);
 export const notice = (tone, symbol, ...children) => h('.notice', { 'data-tone': tone }, icon(symbol), h('div', children));
 export const empty = (symbol, title, ...text) => h('.empty', icon(symbol), h('h2', title), h('p', text));
 export const failure = error => empty('alert', 'This cannot be shown', error.message);
 
 export function avatar(name) {
-  const hue = [...name].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 360, 7);
+  const hue = [...name].reduce((sum, letter) => (sum * 47 + letter.codePointAt(0)) % 360, 0);
   const element = h('span.avatar', { 'aria-hidden': true }, [...name][0].toUpperCase());
   element.style.setProperty('--hue', hue);
   return element;

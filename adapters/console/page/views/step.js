@@ -14,7 +14,7 @@ export function value(data) {
   return h('dl.values', Object.entries(data).map(([name, each]) => h('div', h('dt', name), h('dd', literal(each)))));
 }
 
-const part = (title, data) => h('section', h('h3', title), isEmpty(data) ? h('p.faint', 'Nothing') : value(data));
+const part = (title, data, none = 'Nothing') => h('section', h('h3', title), isEmpty(data) ? h('p.faint', none) : value(data));
 
 export function stepPanel(runPath, box, withheld, signal) {
   const element = h('div');
@@ -41,5 +41,7 @@ const measures = step => [
 
 const content = (step, withheld) => [
   step.error_kind && notice('failed', 'alert', h('b', capital(step.error_kind)), step.error && h('p', step.error)),
-  withheld ? notice('plain', 'lock', withheld) : [part('Input', step.input), part('Output', step.output), step.details && part('Details', step.details)],
+  withheld ? notice('plain', 'lock', withheld) : [
+    part('Input', step.input), part('Output', step.output, isLive(step.status) ? 'Not yet' : undefined), step.details && part('Details', step.details),
+  ],
 ];
