@@ -53,7 +53,7 @@ edges: [{from: start, to: each}]`,
 steps:
   say: {kind: approval, message: Go, edit: "{{ input.message }}", approvers: {roles: [payroll]}}
 edges: [{from: start, to: say}, {from: say, to: end, branch: approved}, {from: say, to: end, branch: rejected}, {from: say, to: end, branch: timed_out}]`,
-	"workflows/graph.yaml": "description: Needs a host\nnodes: [{id: a, bash: ls}]",
+	"workflows/graph.yaml": "name: graph\ndescription: Needs a host\nnodes: [{id: a, bash: ls}]",
 }
 
 // site is a console with a sign-in, before a real bot. Its people are named for their roles,
@@ -134,6 +134,8 @@ func (s *site) must(err error) {
 // start returns the path of a new run, once it has the status.
 func (s *site) start(name, workflow string, status engine.Status) string {
 	s.Helper()
+	_, err := s.bot.Catalog("").Get(workflow)
+	s.must(err)
 	s.serial++
 	thread := strings.Repeat("t", s.serial)
 	s.must(s.bot.Start(s.Context(), chat.Event{

@@ -1,21 +1,18 @@
 package playground
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"mime"
 	"net/http"
-	"regexp"
 	"slices"
 
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
 // maxFiles is the most bytes in the files of one message.
 const maxFiles = 25 << 20
-
-var unfitForAName = regexp.MustCompile(`[[:cntrl:]/\\]`)
 
 // Download implements chat.Courier.
 func (p *Platform) Download(_ context.Context, file chat.File, limit int) ([]byte, error) {
@@ -34,7 +31,7 @@ func (p *Platform) Upload(_ context.Context, to chat.Place, key string, file cha
 	if file.Size = len(content); file.Size > maxFiles {
 		return chat.ErrTooLong
 	}
-	file.Name = cmp.Or(unfitForAName.ReplaceAllString(file.Name, "_"), "file")
+	file.Name = typed.FileName(file.Name)
 	p.add(to, message{key: key, Files: []chat.File{file}, contents: [][]byte{content}})
 	return nil
 }

@@ -59,6 +59,17 @@ func TestBadMessagesAreRefused(t *testing.T) {
 	}
 }
 
+func TestAThreadThatTheBotStartsCanBeAnswered(t *testing.T) {
+	d, bot := listening(t)
+	thread := chat.Place{Platform: Name, Channel: "C024BE91L"}
+	id, _ := d.platform.Post(t.Context(), thread, "key", chat.Message{Text: "News"})
+	thread.Thread = string(id)
+	actor{d, "ben@example.com"}.SayIn(thread, "heard")
+	if event := bot.events[0]; event.Place != thread || event.TopLevel || event.Direct {
+		t.Errorf("the reply is %+v", event)
+	}
+}
+
 func TestAClickNeedsAMessageThatThePersonSees(t *testing.T) {
 	d, _ := listening(t)
 	id, _ := d.platform.Post(t.Context(), chat.Place{Channel: actor{d, "ben@example.com"}.channel()}, "key", chat.Message{Text: "Yours"})
