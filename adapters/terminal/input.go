@@ -127,22 +127,23 @@ func (t *Terminal) button(label string, withText bool) (chat.Click, bool) {
 	return chat.Click{}, false
 }
 
-// openRequest returns the newest open request that the speaker was shown. Failing
-// that it returns someone else's, so that the bot can say why they may not decide.
-// It returns nil if the speaker has a newer question to answer.
-func (t *Terminal) openRequest() (others *shown) {
+// openRequest returns the newest open request that the speaker was shown, or the first of
+// several that came together. Failing that it returns someone else's, so that the bot can
+// say why they may not decide. It returns nil if the speaker has a newer question to answer.
+func (t *Terminal) openRequest() *shown {
+	var own, others *shown
 	for _, s := range slices.Backward(t.shown) {
 		switch {
-		case isQuestion(s.message) && s.speaker == t.speaker:
-			return nil
+		case isQuestion(s.message) && s.speaker == t.speaker, own != nil && s.after != own.after:
+			return own
 		case !isRequest(s.message):
 		case cmp.Or(t.recipient(s.place), t.speaker) == t.speaker:
-			return s
+			own = s
 		default:
 			others = cmp.Or(others, s)
 		}
 	}
-	return others
+	return cmp.Or(own, others)
 }
 
 // isRequest tells an approval or a handoff, whose buttons must be pressed, from a

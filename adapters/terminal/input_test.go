@@ -103,6 +103,7 @@ func TestDecisionGoesToTheRequestThatTheSpeakerMeans(t *testing.T) {
 	f, bot := newFixture(t, terminal.Options{}), &handler{}
 	f.enter(bot, "approve")
 	f.post(f.direct("ben@example.com"), request("older"))
+	f.enter(bot, "hello")
 	bens := f.post(f.direct("ben@example.com"), request("newer"))
 	f.post(f.direct("cy@example.com"), request("cys"))
 	f.post(thread, progress)
@@ -118,6 +119,7 @@ func TestDecisionGoesToTheRequestThatTheSpeakerMeans(t *testing.T) {
 
 	want := []string{
 		`operator says approve`,
+		`operator says hello`,
 		`operator sends cys/approve []`,
 		`operator says edit the docs`,
 		`ben@example.com sends newer/approve []`,

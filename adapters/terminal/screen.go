@@ -39,6 +39,10 @@ func (s *screen) post(m *shown, e envelope) {
 		}
 		return
 	}
+	if isChecklist(message) {
+		s.tick(m)
+		return
+	}
 	s.breakLine()
 	s.line(bold, e.heading)
 	s.line(bold, message.Label)
@@ -98,6 +102,8 @@ func (s *screen) edit(m *shown, before chat.Message, e envelope) {
 	message := m.message
 	added, continues := strings.CutPrefix(message.Text, before.Text)
 	switch {
+	case isChecklist(message):
+		s.tick(m)
 	case before.Partial && continues && s.open == m:
 		if s.write(added); !message.Partial {
 			s.open = nil
@@ -122,6 +128,8 @@ func howToDecide(request chat.Message, become string) string {
 	choices := "approve, or reject and a reason."
 	if isHandoff(request) {
 		choices = "resolve to give the thread back to the bot."
+	} else if len(request.Buttons) > 2 && request.Buttons[1].Label == "Respond" {
+		choices = "approve, respond YOUR TEXT, or reject and a reason."
 	} else if len(request.Buttons) > 2 {
 		choices = "approve, edit NEW TEXT, or reject and a reason."
 	}

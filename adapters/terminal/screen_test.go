@@ -207,3 +207,18 @@ func TestMessageCanBeFoundAndEditedUntilItIsRemoved(t *testing.T) {
 		}
 	}
 }
+
+func TestAChecklistPrintsOnlyWhatIsNew(t *testing.T) {
+	checklist := func(lines, tally string, controls ...string) chat.Message {
+		return chat.Message{Label: "ship", Quotes: []chat.Quote{{Text: lines}}, Notes: []string{tally}, Buttons: buttons(controls...)}
+	}
+	f := newFixture(t, terminal.Options{})
+	id := f.post(thread, checklist("○ build\n○ gate\n○ push", "0 of 3 done", "Stop"))
+	f.expect("")
+	f.edit(id, checklist("▶ build (running)\n○ gate\n○ push", "0 of 3 done", "Stop"))
+	f.expect("▶ build (running)\n\n")
+	f.edit(id, checklist("✓ build\n⏸ gate (waiting)\n○ push", "1 of 3 done", "Stop"))
+	f.expect("✓ build\n\n")
+	f.edit(id, checklist("✓ build\n✗ gate (failed)\n– push (skipped)", "1 of 3 done · 1 failed"))
+	f.expect("✗ gate (failed)\n– push (skipped)\n1 of 3 done · 1 failed\n\n")
+}

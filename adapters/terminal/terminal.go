@@ -61,6 +61,10 @@ type shown struct {
 	message chat.Message
 	// speaker is who was speaking when it was posted.
 	speaker chat.UserID
+	// after tells apart what was posted after different lines were typed.
+	after int64
+	// ticked has the lines of a checklist as they were last drawn.
+	ticked []string
 }
 
 // New returns a terminal that has shown nothing yet.
@@ -89,7 +93,7 @@ func (*Terminal) Link(chat.Place) string { return "" }
 func (t *Terminal) Post(_ context.Context, to chat.Place, key string, message chat.Message) (chat.MessageID, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	s := &shown{id: chat.MessageID(strconv.Itoa(len(t.shown))), place: to, key: key, message: message, speaker: t.speaker}
+	s := &shown{id: chat.MessageID(strconv.Itoa(len(t.shown))), place: to, key: key, message: message, speaker: t.speaker, after: t.keys.Load()}
 	t.shown = append(t.shown, s)
 	t.screen.post(s, t.envelopeFor(to))
 	return s.id, nil

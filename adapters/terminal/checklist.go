@@ -1,0 +1,36 @@
+package terminal
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bobbin/bobbin/bot/chat"
+)
+
+var (
+	tally = regexp.MustCompile(`^\d+ of \d+ done`)
+	// news matches the line of a node that is at work or has ended. One that waits for a
+	// person has a message of its own.
+	news = regexp.MustCompile(`^[▶✓✗–] `)
+)
+
+func isChecklist(m chat.Message) bool {
+	return m.Text == "" && len(m.Quotes) == 1 && len(m.Notes) > 0 && tally.MatchString(m.Notes[0])
+}
+
+// tick prints what is new in a checklist, since a screen that scrolls cannot edit it: the
+// nodes that have moved on, what comes before them, and the tally once it has ended.
+func (s *screen) tick(m *shown) {
+	message := m.message
+	lines := slices.DeleteFunc(strings.Split(message.Quotes[0].Text, "\n"), func(line string) bool { return !news.MatchString(line) })
+	if len(message.Buttons) == 0 {
+		lines = append(lines, message.Notes[0])
+	} else if s.styled {
+		lines = append(lines, message.Notes[1:]...)
+	}
+	fresh := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(m.ticked, line) })
+	if m.ticked = lines; len(fresh) > 0 {
+		s.note(strings.Join(fresh, "\n"))
+	}
+}
