@@ -59,7 +59,8 @@ func (Resume) apply(p *Pass) {
 	}
 }
 
-// TaskDone is a task's result. At most one field besides Wait and Warnings is set.
+// TaskDone is a task's result. At most one field besides Wait and Warnings is set, except
+// that a Shell that ran out of time has an Exit with its Failure.
 type TaskDone struct {
 	Wait       int
 	Completion *Completion

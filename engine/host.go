@@ -49,7 +49,7 @@ type Lock struct {
 type Shell struct {
 	// Runtime is bash, bun or uv.
 	Runtime string `json:"runtime"`
-	// Source is the program. If it is empty, Script names a file in the home's scripts/.
+	// Source is the program. If it is empty, Script names a file in a scripts/ folder.
 	Source string `json:"source,omitempty"`
 	Script string `json:"script,omitempty"`
 	// Deps are packages that a script can import.
@@ -85,6 +85,13 @@ type Artifact struct {
 	Text string `json:"text"`
 	// Stamp, if set, is the same only for the same text at that path in that run.
 	Stamp string `json:"-"`
+}
+
+// Peek reads a text file in a run's artifacts folder, within the bounds of ReadTool. Its
+// result is an Output with "text".
+type Peek struct {
+	// Path is as in Artifact.
+	Path string `json:"path"`
 }
 
 // ModelChoice is a model of a provider, as a node names it. Empty parts are left to the

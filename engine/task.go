@@ -29,6 +29,7 @@ type Task struct {
 	HostTool *ToolCall `json:"host_tool,omitempty"`
 	// Save writes an artifact. Its result is empty.
 	Save   *Artifact `json:"save,omitempty"`
+	Peek   *Peek     `json:"peek,omitempty"`
 	Memory *Memory   `json:"memory,omitempty"`
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -63,6 +64,19 @@ func (h *Host) Save(workspace engine.Workspace, artifacts []engine.Artifact) err
 		written.stamps[artifact.Path] = artifact.Stamp
 	}
 	return nil
+}
+
+// Peek returns the text of an artifact, if a model could read it.
+func (h *Host) Peek(workspace engine.Workspace, peek engine.Peek) (text string, err error) {
+	file, err := toolCall{host: h, workspace: workspace}.locate(filepath.Join(workspace.Artifacts, peek.Path))
+	if err == nil {
+		defer file.root.Close()
+		text, err = file.text()
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w: %w", invalid("the artifact %q could not be read as text", peek.Path), err)
+	}
+	return asText(text), nil
 }
 
 func writeArtifact(root *os.Root, artifact engine.Artifact) error {

@@ -15,6 +15,8 @@ type Host interface {
 	Setup(ctx context.Context, run string, setup engine.Setup) (engine.Workspace, error)
 	// Save writes artifacts, and makes their folder if it is missing.
 	Save(workspace engine.Workspace, artifacts []engine.Artifact) error
+	// Peek returns the text of an artifact.
+	Peek(workspace engine.Workspace, peek engine.Peek) (string, error)
 	// Run runs a program, with more NAME=value entries in its environment. Nothing that
 	// the program started outlives the call.
 	Run(ctx context.Context, workspace engine.Workspace, shell engine.Shell, env []string) (engine.Exit, error)
@@ -43,6 +45,10 @@ func (s Services) onHost(ctx context.Context, job Job, done *engine.TaskDone) (e
 	switch {
 	case task.Save != nil:
 		err = s.Host.Save(*job.Workspace, []engine.Artifact{*task.Save})
+	case task.Peek != nil:
+		var text string
+		text, err = s.Host.Peek(*job.Workspace, *task.Peek)
+		done.Output = (&engine.Object{}).Set("text", text)
 	case task.Shell != nil:
 		done.Exit = new(engine.Exit)
 		*done.Exit, err = s.Host.Run(ctx, *job.Workspace, *task.Shell, job.Equipment.Env)

@@ -75,7 +75,11 @@ func (s Services) Do(ctx context.Context, job Job) (engine.TaskDone, error) {
 		err = s.onHost(ctx, job, &done)
 	}
 	if err != nil {
-		done = engine.TaskDone{Wait: job.Wait, Warnings: done.Warnings, Failure: failureOf(err, engine.FailProvider, unexplained(job.Task))}
+		failure := failureOf(err, engine.FailProvider, unexplained(job.Task))
+		if failure.Kind != engine.FailTimeout {
+			done.Exit = nil
+		}
+		done = engine.TaskDone{Wait: job.Wait, Warnings: done.Warnings, Exit: done.Exit, Failure: failure}
 	}
 	return done, err
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/bobbin/bobbin/engine"
-	"github.com/bobbin/bobbin/engine/internal/markdown"
 	"github.com/bobbin/bobbin/engine/nodes/internal/spec"
 )
 
@@ -42,7 +41,7 @@ func (p pass) endRound() bool {
 	case converge.AskOnExhaust:
 		p.Begin(convergeStep, converge.Gate.ID)
 		p.RequestApproval(convergeStep, engine.Approval{
-			Message: markdown.Escape("This run is stuck, as "+p.exhaustion()) + "\n\nApprove to accept the work as it stands, or reject to fail the run.",
+			Message: "This run is stuck, as " + p.exhaustion() + "\n\nApprove to accept the work as it stands, or reject to fail the run.",
 		}, 0)
 	default:
 		p.FailRun(p.exhaustion())

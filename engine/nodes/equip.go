@@ -101,19 +101,19 @@ func (f *flow) upstream(n *spec.Node, body string) (named, direct, others []*spe
 func outputPath(n *spec.Node) string { return "node-outputs/" + n.ID + ".txt" }
 
 func (f *flow) runVariables(run *engine.Run, n *spec.Node, record *engine.Step) []variable {
+	inputs := f.inputs(run)
 	variables := []variable{
 		{name: "KEELSON_RUN_ID", text: run.ID},
 		{name: "KEELSON_ARTIFACTS_DIR", text: run.Workspace.Artifacts},
 		{name: "ARTIFACTS_DIR", text: run.Workspace.Artifacts},
 		{name: "BOBBIN_USER_EMAIL", text: run.Request.User.Email},
-		{name: "KEELSON_ARGUMENTS", text: run.Request.Message, capped: true},
+		{name: "KEELSON_ARGUMENTS", text: inputs[argumentsInput], capped: true},
 	}
 	if n.Kind == spec.LoopKind {
 		variables = append(variables,
 			variable{name: "LOOP_PREV_OUTPUT", text: textAt(record.Progress, lastReplyKey), capped: true},
 			variable{name: "LOOP_USER_INPUT", text: textAt(record.Progress, userInputKey), capped: true})
 	}
-	inputs := f.inputs(run)
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
 		variables = append(variables, variable{name: "KEELSON_INPUTS_" + variableStem(name), text: inputs[name], capped: true})
 	}

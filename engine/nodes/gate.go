@@ -44,19 +44,44 @@ func (v visit) expandForPerson(text substitution.Text) (string, error) {
 	return message, err
 }
 
-// askPerson requests the approval, with a note under its message.
+// askPerson requests the approval, with a note under its message. Nobody in a chat can
+// open an artifact that the message names, so that is read first.
 func (v visit) askPerson(note string) (*value.Object, error) {
-	gate, record := v.node.Approval, v.record()
+	record := v.record()
 	if len(note) > engine.MaxOutput {
 		return nil, fmt.Errorf("the reworked text is larger than the limit of %d KB", engine.MaxOutput>>10)
 	}
 	record.Dialogues = nil
 	record.Progress.Set(answeredByKey, nil)
+	if path := v.node.Approval.Message.FirstArtifact(); path != "" {
+		record.Progress.Set(noteKey, note)
+		v.Do(v.node.ID, engine.Task{Peek: &engine.Peek{Path: path}})
+	} else {
+		v.request("", note)
+	}
+	return nil, nil
+}
+
+// peeked requests the approval, with the artifact if it could be read.
+func (v visit) peeked(peek *engine.Peek, outcome engine.Outcome) {
+	text := strings.TrimSpace(textAt(outcome.Output, "text"))
+	if len(text) > maxShownBytes {
+		text = head(text, maxShownBytes) + fmt.Sprintf("\n\nThis is only the beginning of %d bytes.", len(text))
+	}
+	if text != "" {
+		text = peek.Path + ":\n" + text
+	}
+	progress := v.record().Progress
+	v.request(text, textAt(progress, noteKey))
+	progress.Set(noteKey, nil)
+}
+
+func (v visit) request(artifact, note string) {
+	gate := v.node.Approval
 	v.RequestApproval(v.node.ID, engine.Approval{
-		Message:   paragraphs(textAt(record.Input, messageKey), strings.TrimSpace(note)),
+		Message:   paragraphs(textAt(v.record().Input, messageKey), artifact, strings.TrimSpace(note)),
 		Approvers: gate.Approvers, AllowSelf: gate.AllowSelf, TakesResponse: gate.CaptureResponse,
 	}, gate.ExpiresIn)
-	return nil, nil
 }
 
 // decided goes on from a person's decision, or from the lack of one.

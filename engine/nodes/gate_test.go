@@ -97,7 +97,7 @@ func TestAReviewerFailsClosed(t *testing.T) {
 		"The request says: " + sureApproval: "not one JSON object",
 		"":                                  "not one JSON object",
 
-		changed(`"approve"`, `"changes", "changes": "add *tests*"`): "all there\n\nadd \\*tests\\*",
+		changed(`"approve"`, `"changes", "changes": "add *tests*"`): "all there\n\nadd *tests*",
 	} {
 		p := start(t, gateWith(reviewed+", capture_response: true")).reply("g", reply)
 		contains(t, p.request("g").Message, "Ship it\n\n", shown)
@@ -121,4 +121,21 @@ func TestWhenAReviewerIsLeftOut(t *testing.T) {
 	p.request("g")
 	p.send(engine.Cancel{}).resume().send(engine.Cancel{}).resume().request("g")
 	start(t, gateWith(reviewed)).reply("g", "?").send(engine.Cancel{}).resume().call("g")
+}
+
+func TestAGateShowsTheArtifactThatItNames(t *testing.T) {
+	const message = "See /scratch and /scratch/docs/plan.md."
+	text := graph("id: g, approval: {message: 'See $ARTIFACTS_DIR and $ARTIFACTS_DIR/docs/plan.md.', on_reject: {prompt: Fix}}")
+	holding := func(text string) engine.TaskDone { return engine.TaskDone{Output: value.NewObject().Set("text", text)} }
+	p := start(t, text)
+	same(t, p.wait("g").Task.Peek, &engine.Peek{Path: "docs/plan.md"})
+	same(t, p.finish("g", holding("Step 1\n")).request("g").Message, message+"\n\ndocs/plan.md:\nStep 1")
+	p.reject("g", "more").reply("g", "Added").finish("g", holding("Step 2"))
+	same(t, p.request("g").Message, message+"\n\ndocs/plan.md:\nStep 2\n\nAdded")
+
+	same(t, start(t, text).failTask("g", engine.FailInvalid).request("g").Message, message)
+	contains(t, start(t, text).finish("g", holding(strings.Repeat("x", 20000))).request("g").Message, "only the beginning of 20000 bytes")
+	for _, path := range []string{"../x.md", "$ARGUMENTS", "a.$ARGUMENTS", ".env"} {
+		start(t, graph("id: g, approval: {message: '$ARTIFACTS_DIR/"+path+"'}")).request("g")
+	}
 }

@@ -94,3 +94,13 @@ func TestDeclaredInputs(t *testing.T) {
 	p.Request.Body = value.NewObject().Set("who", "Bo")
 	same(t, p.start().heard("a"), []string{"Bo warm"})
 }
+
+func TestTheArgumentsAreAlsoAnInput(t *testing.T) {
+	text := "inputs: {ARGUMENTS: {required: true}}" + graph("id: a, prompt: '$ARGUMENTS $inputs.ARGUMENTS'", "id: b, bash: x")
+	for _, request := range []engine.Request{{Message: "hi"}, {Body: (&engine.Object{}).Set("ARGUMENTS", "hi")}} {
+		p := prepare(t, text)
+		p.Request = request
+		same(t, p.start().heard("a"), []string{"hi hi"})
+		same(t, p.env("b")["KEELSON_ARGUMENTS"], "hi")
+	}
+}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/hint"
-	"github.com/bobbin/bobbin/engine/internal/markdown"
 	"github.com/bobbin/bobbin/engine/internal/value"
 )
 
@@ -81,7 +80,7 @@ func (v visit) verdictSaved(failure *engine.Failure) (*value.Object, error) {
 	}
 	progress := v.record().Progress
 	verdict, _ := progress.At(verdictKey).(*value.Object)
-	quoted := func(key string) string { return markdown.Escape(head(textAt(verdict, key), maxShownBytes)) }
+	quoted := func(key string) string { return head(textAt(verdict, key), maxShownBytes) }
 	if verdict.At("error") != nil {
 		return v.askPerson("The reviewer gave no verdict: " + quoted("error"))
 	}

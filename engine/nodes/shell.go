@@ -31,22 +31,41 @@ func (v visit) runShell(shell *spec.Shell) {
 
 // exited gives a program's output, even if it failed.
 func exited(exit *engine.Exit) (*value.Object, error) {
-	output := textOutput(strings.TrimRight(exit.Stdout, "\r\n"))
 	if exit.Code == 0 {
-		return output, nil
+		return stdoutOf(exit), nil
 	}
-	return output, exitFailure("it", exit)
+	return stdoutOf(exit), exitFailure("it", exit)
+}
+
+// cutOff gives what a program had printed when it ran out of time. The exit is nil after
+// any other failure.
+func cutOff(exit *engine.Exit, failure engine.Failure) (*value.Object, error) {
+	if exit == nil {
+		return nil, &failure
+	}
+	failure.Message += complaint(exit)
+	return stdoutOf(exit), &failure
+}
+
+func stdoutOf(exit *engine.Exit) *value.Object {
+	return textOutput(strings.TrimRight(exit.Stdout, "\r\n"))
+}
+
+// complaint is the end of standard error, to follow a failure's message.
+func complaint(exit *engine.Exit) string {
+	switch text := strings.TrimSpace(exit.Stderr); {
+	case len(text) > maxComplaint:
+		return ": …" + tail(text, maxComplaint)
+	case text != "":
+		return ": " + text
+	default:
+		return ""
+	}
 }
 
 func exitFailure(program string, exit *engine.Exit) *engine.Failure {
-	message := fmt.Sprintf("%s exited with code %d", program, exit.Code)
-	if complaint := strings.TrimSpace(exit.Stderr); len(complaint) > maxComplaint {
-		message += ": …" + tail(complaint, maxComplaint)
-	} else if complaint != "" {
-		message += ": " + complaint
-	}
 	return &engine.Failure{
-		Kind: engine.FailInvalid, Message: message,
+		Kind: engine.FailInvalid, Message: fmt.Sprintf("%s exited with code %d%s", program, exit.Code, complaint(exit)),
 		Transient: passingTrouble.MatchString(position.ReplaceAllString(exit.Stderr, "")),
 	}
 }

@@ -37,6 +37,7 @@ const (
 	lastReplyKey   = "last_reply"
 	userInputKey   = "user_input"
 	rejectionsKey  = "rejections"
+	noteKey        = "note"
 	modelCallsKey  = "model_calls"
 	// failedToolsKey lists the turn's calls that have not succeeded, and usedToolsKey the
 	// required tools that have.
@@ -70,6 +71,9 @@ func outputOf(run *engine.Run, id string) string {
 	return ""
 }
 
+// argumentsInput is the input that holds the text that a run was started with.
+const argumentsInput = "ARGUMENTS"
+
 // inputs are those that the run was given, over the workflow's defaults.
 func (f *flow) inputs(run *engine.Run) map[string]string {
 	inputs := map[string]string{}
@@ -80,6 +84,9 @@ func (f *flow) inputs(run *engine.Run) map[string]string {
 		if given != nil {
 			inputs[name] = value.Text(given)
 		}
+	}
+	if run.Request.Message != "" {
+		inputs[argumentsInput] = run.Request.Message
 	}
 	return inputs
 }
@@ -117,9 +124,9 @@ func (v visit) round() int {
 
 // expand fills in a text's markers.
 func (v visit) expand(text substitution.Text) (string, error) {
-	record := v.record()
+	record, inputs := v.record(), v.inputs(v.Run)
 	values := substitution.Values{
-		Arguments: v.Run.Request.Message, ArtifactsDir: v.Run.Workspace.Artifacts, Inputs: v.inputs(v.Run),
+		Arguments: inputs[argumentsInput], ArtifactsDir: v.Run.Workspace.Artifacts, Inputs: inputs,
 		Output: v.outputsFor(v.node), Round: v.round(),
 		RecallItems: textAt(record.Progress, recallItemsKey), RecallTrace: textAt(record.Progress, recallTraceKey),
 		LoopPrevOutput: textAt(record.Progress, lastReplyKey), LoopUserInput: textAt(record.Progress, userInputKey),

@@ -62,13 +62,15 @@ func (v visit) resume(outcome engine.Outcome) {
 		v.remembered(task.Memory, outcome)
 	case task != nil && task.Save != nil:
 		v.conclude(v.verdictSaved(outcome.Failure))
+	case task != nil && task.Peek != nil:
+		v.peeked(task.Peek, outcome)
 	case outcome.Verdict != nil:
 		v.conclude(v.decided(outcome.Verdict))
 	case outcome.Reply != nil:
 		v.record().Progress.Set(userInputKey, outcome.Reply.Text)
 		v.conclude(v.iterate())
 	case task != nil && task.Shell != nil && outcome.Failure != nil:
-		v.conclude(nil, outcome.Failure)
+		v.conclude(cutOff(outcome.Exit, *outcome.Failure))
 	case outcome.Exit != nil && v.node.Kind == spec.LoopKind:
 		v.conclude(v.probed(outcome.Exit))
 	case outcome.Exit != nil:

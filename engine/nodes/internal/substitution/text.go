@@ -82,3 +82,21 @@ func (t Text) References() []Reference { return t.references }
 func (t Text) Uses(kind Kind) bool {
 	return slices.ContainsFunc(t.references, func(r Reference) bool { return r.Kind == kind })
 }
+
+// fileName matches a path that follows a folder, and ends in an extension. No part of it
+// begins with a dot.
+var fileName = regexp.MustCompile(`^/((?:\w[\w.-]*/)*\w[\w.-]*\.\w+)(?:$|[^\w$/])`)
+
+// FirstArtifact returns the first file that the text names as $ARTIFACTS_DIR/PATH, or
+// nothing. Only the text as written counts, so no value of a run can pick the file.
+func (t Text) FirstArtifact() string {
+	for _, r := range t.references {
+		if r.Kind != ArtifactsDir {
+			continue
+		}
+		if match := fileName.FindStringSubmatch(t.source[r.End:]); match != nil {
+			return match[1]
+		}
+	}
+	return ""
+}
