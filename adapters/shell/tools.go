@@ -86,7 +86,7 @@ func (h *Host) Call(ctx context.Context, workspace engine.Workspace, name string
 	}
 	text, err := toolCall{host: h, workspace: workspace, env: env}.run(ctx, name, arguments)
 	if err != nil {
-		text = "Error: " + withoutPaths(err).Error()
+		text = withoutPaths(err).Error()
 	}
 	return engine.ToolResult{Text: asText(text), IsError: err != nil}, ctx.Err()
 }

@@ -82,7 +82,8 @@ func TestTools(t *testing.T) {
 		{`Bash {"command":"echo no >&2; exit 2"}`, "Error: the command exited with code 2\nno\n"},
 		{`Bash {"command":"sleep 600","timeout":20}`, "Error: bash timed out after 20ms\n"},
 	} {
-		if got, want := f.call(test[0]), (engine.ToolResult{Text: test[1], IsError: strings.HasPrefix(test[1], "Error")}); got != want {
+		text, isError := strings.CutPrefix(test[1], "Error: ")
+		if got, want := f.call(test[0]), (engine.ToolResult{Text: text, IsError: isError}); got != want {
 			t.Errorf("%s:\n got %+v\nwant %+v", test[0], got, want)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bobbin/bobbin/engine"
 )
@@ -52,6 +53,9 @@ type resolved struct {
 
 func (s Services) resolve(choice engine.ModelChoice) (resolved, error) {
 	name := cmp.Or(choice.Provider, s.Providers.Default, engine.DefaultModel)
+	if _, exact := s.Providers.Named[name]; !exact {
+		name = strings.ToLower(name)
+	}
 	provider, hasEntry := s.Providers.Named[name]
 	switch {
 	case hasEntry:
@@ -68,8 +72,8 @@ func (s Services) resolve(choice engine.ModelChoice) (resolved, error) {
 	}
 
 	model := cmp.Or(choice.ByProvider[name], choice.Model)
-	if model == "auto" || slices.Contains(Tiers, model) {
-		model = provider.Tiers[model]
+	if tier := strings.ToLower(model); tier == "auto" || slices.Contains(Tiers, tier) {
+		model = provider.Tiers[tier]
 	}
 	chosen := resolved{server: provider.Server, pinned: model != ""}
 	chosen.Provider, chosen.Model, chosen.Effort = name, cmp.Or(model, provider.Default), choice.Effort

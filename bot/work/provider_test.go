@@ -56,6 +56,7 @@ func TestModelResolution(t *testing.T) {
 		{"", choice{Model: "deep"}, "utility//"},
 		{"", choice{Model: "an-id", Effort: "low"}, "utility/an-id/low"},
 		{"acme", choice{}, "acme/usual/"},
+		{"", choice{Provider: "Acme", Model: "Fast"}, "acme/small/"},
 		{"acme", choice{Model: "auto"}, "acme/usual/"},
 		{"acme", choice{Model: "balanced"}, "acme/usual/"},
 		{"acme", choice{Model: "fast", Effort: "max"}, "acme/small/xhigh"},
