@@ -55,6 +55,8 @@ func (w *worker) route(ctx context.Context, m *message) error {
 	case isWord(text, "help"):
 		w.post("", compose.Help(w.bot.runnable(ctx, person, w.Place.Channel)))
 		return nil
+	case isWord(text, "resume") && w.resumeTyped(m):
+		return nil
 	case isRun:
 		text = rest
 	default:

@@ -68,6 +68,14 @@ func (w *worker) steer(order *steer) {
 // resumable returns the record of a run that can be resumed and has not been since the
 // given attempt, or nil.
 func (w *worker) resumable(run string, attempt int) *archivedRun {
+	if record := w.stopped(run); record != nil && record.Run.LastWait == attempt {
+		return record
+	}
+	return nil
+}
+
+// stopped returns the record of a run that can be resumed, or nil.
+func (w *worker) stopped(run string) *archivedRun {
 	if w.turn(run) != nil {
 		return nil
 	}
@@ -75,7 +83,7 @@ func (w *worker) resumable(run string, attempt int) *archivedRun {
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		w.giveUp(err)
 	}
-	if err != nil || !record.Run.Resumable() || record.Run.LastWait != attempt {
+	if err != nil || !record.Run.Resumable() {
 		return nil
 	}
 	return record
@@ -97,13 +105,39 @@ func (w *worker) resumeClicked(control compose.Control, origin chat.Origin) (ref
 	if record == nil {
 		return compose.CannotResume
 	}
+	by, refusal := w.mayResume(record, origin)
+	if refusal == "" {
+		failure := w.next()
+		set(&w.Cards, failure, card{Place: origin.Place, ID: origin.Message})
+		w.redraw(failure, compose.Resumed(record.Run, by), &origin)
+		w.resume(record)
+	}
+	return refusal
+}
+
+// resumeTyped takes a message as the wish to resume the thread's last run, if that can be done.
+func (w *worker) resumeTyped(m *message) bool {
+	record := w.stopped(runID(w.id, w.LastRun))
+	if record == nil {
+		return false
+	}
+	if _, refusal := w.mayResume(record, chat.Origin{User: m.User, Place: w.Place}); refusal != "" {
+		w.tell(refusal)
+	} else {
+		w.resume(record)
+	}
+	return true
+}
+
+// mayResume lets in the person who started a run, and admins, while they may use its workflow.
+func (w *worker) mayResume(record *archivedRun, origin chat.Origin) (by engine.User, refusal string) {
 	ctx, cancel := w.lookupContext()
 	defer cancel()
 	person, err := w.bot.people.Identify(ctx, origin.Place.Platform, origin.User, people.Current)
 	allowed := err == nil && people.Same(person.User, record.Run.Request.User)
 	if err == nil && !allowed {
 		if allowed, err = w.bot.people.Among(ctx, person, engine.Audience{Roles: []string{engine.Admin}}, people.Current); err == nil && !allowed {
-			return compose.NotYours
+			return by, compose.NotYours
 		}
 	}
 	if allowed {
@@ -111,14 +145,10 @@ func (w *worker) resumeClicked(control compose.Control, origin chat.Origin) (ref
 	}
 	switch {
 	case err != nil:
-		w.bot.log.Warn("looking up a person", "run", control.Run, "user", origin.User, "error", err)
-		return compose.CannotCheck
+		w.bot.log.Warn("looking up a person", "run", record.Run.ID, "user", origin.User, "error", err)
+		return by, compose.CannotCheck
 	case !allowed:
-		return compose.NoAccess
+		return by, compose.NoAccess
 	}
-	failure := w.next()
-	set(&w.Cards, failure, card{Place: origin.Place, ID: origin.Message})
-	w.redraw(failure, compose.Resumed(record.Run, person.User), &origin)
-	w.resume(record)
-	return ""
+	return person.User, ""
 }

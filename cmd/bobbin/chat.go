@@ -18,7 +18,7 @@ import (
 	"github.com/bobbin/bobbin/workflows"
 )
 
-const chatHelp = "Type help for the workflows, /as EMAIL to be someone else, /attach PATH to send a file, and /quit to leave.\nCtrl-C or stop cancels a run that is at work."
+const chatHelp = "Type help for the workflows, /as EMAIL to be someone else, /attach PATH to send a file, and /quit to leave.\nCtrl-C or stop cancels a run that is at work, and resume takes up a graph that has failed."
 
 // errQuit ends a session at the person's wish.
 var errQuit = errors.New("quit")
