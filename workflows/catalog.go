@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -28,7 +27,7 @@ type Options struct {
 	Folder string
 	// AgentFolder holds the agents' files. It need not exist either.
 	AgentFolder string
-	// Root is the folder that holds data/ and commands/.
+	// Root is the folder that holds data/ and commands/, and perhaps a .keelson/ of its own.
 	Root string
 	// Projects holds the projects' folders, by their names.
 	Projects map[string]string
@@ -147,8 +146,7 @@ func (c *Catalog) LibraryFor(path string) *Library {
 	c.scanner.mu.Lock()
 	defer c.scanner.mu.Unlock()
 	files := c.scopes[0].shelves
-	path, _ = filepath.Abs(path)
-	if project := filepath.Dir(filepath.Dir(filepath.Dir(path))); filepath.Dir(path) == ProjectFolder(project) {
+	if project := ProjectOf(path); project != "" {
 		files = files.behind(project)
 	}
 	return &Library{Agents: c.scanner.agents, Files: files}

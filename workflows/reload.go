@@ -3,6 +3,7 @@ package workflows
 import (
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -32,14 +33,28 @@ type scanner struct {
 func newScanner(options Options) *scanner {
 	shared := &scope{folder: options.Folder, shelves: shelves{{root: options.Root}}, home: options.Home}
 	s := &scanner{options: options, scopes: []*scope{shared}, projects: map[string]*Catalog{}}
-	s.home = &Catalog{scanner: s, scopes: []*scope{shared}}
-	for _, name := range slices.Sorted(maps.Keys(options.Projects)) {
-		folder := options.Projects[name]
+	add := func(folder string) *scope {
 		own := &scope{folder: ProjectFolder(folder), shelves: shared.shelves.behind(folder), home: options.Home}
 		s.scopes = append(s.scopes, own)
-		s.projects[name] = &Catalog{scanner: s, scopes: []*scope{shared, own}}
+		return own
+	}
+	if options.Root != "" && !options.rootIsProject() {
+		add(options.Root)
+	}
+	s.home = &Catalog{scanner: s, scopes: slices.Clone(s.scopes)}
+	for _, name := range slices.Sorted(maps.Keys(options.Projects)) {
+		s.projects[name] = &Catalog{scanner: s, scopes: append(slices.Clone(s.home.scopes), add(options.Projects[name]))}
 	}
 	return s
+}
+
+// rootIsProject reports whether the home's .keelson/ belongs to one of the projects.
+func (o Options) rootIsProject() bool {
+	root, _ := filepath.Abs(o.Root)
+	return slices.ContainsFunc(slices.Collect(maps.Values(o.Projects)), func(folder string) bool {
+		folder, _ = filepath.Abs(folder)
+		return folder == root
+	})
 }
 
 // Change is a file that was added, changed or removed, or whose name began or

@@ -20,6 +20,15 @@ var errIrregular = errors.New("it is not a regular file")
 // ProjectFolder returns the folder of a project's own workflows.
 func ProjectFolder(project string) string { return filepath.Join(project, projectFiles, "workflows") }
 
+// ProjectOf returns the absolute folder among whose own workflows a file stands, or nothing.
+func ProjectOf(file string) string {
+	file, _ = filepath.Abs(file)
+	if project := filepath.Dir(filepath.Dir(filepath.Dir(file))); filepath.Dir(file) == ProjectFolder(project) {
+		return project
+	}
+	return ""
+}
+
 // shelves are the folders on disk that data/ and commands/ are looked for in, in order.
 type shelves []shelf
 

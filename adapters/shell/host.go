@@ -14,6 +14,8 @@ import (
 type Options struct {
 	// Home holds scripts/, and is the working folder where there is no project.
 	Home string
+	// Origin, if set, is a folder whose .keelson/scripts/ comes before all others.
+	Origin string
 	// Data is the bot's own folder, where artifacts and worktrees are made.
 	Data     string
 	Projects map[string]Project

@@ -33,7 +33,7 @@ func (h *Host) Run(ctx context.Context, workspace engine.Workspace, shell engine
 		p.env = append(p.env, strings.ReplaceAll(entry, "\x00", "")) // no environment can hold one
 	}
 	if shell.Source == "" && shell.Script != "" {
-		path, err := h.findScript(shell)
+		path, err := h.findScript(workspace.Project, shell)
 		if err != nil {
 			return engine.Exit{}, err
 		}
@@ -97,8 +97,18 @@ func (h *Host) writeSource(shell engine.Shell) (*os.File, error) {
 	return file, nil
 }
 
-// findScript returns the path of a file in scripts/, whose extension may be left out.
-func (h *Host) findScript(shell engine.Shell) (string, error) {
+// scriptFolders lists where a project's runs find named scripts, in order.
+func (h *Host) scriptFolders(project string) (folders []string) {
+	for _, root := range []string{h.options.Origin, h.options.Projects[project].Path, h.options.Home} {
+		if root != "" {
+			folders = append(folders, filepath.Join(root, ".keelson", "scripts"))
+		}
+	}
+	return append(folders, filepath.Join(h.options.Home, "scripts"))
+}
+
+// findScript returns the path of a named script, whose extension may be left out.
+func (h *Host) findScript(project string, shell engine.Shell) (string, error) {
 	names := []string{shell.Script}
 	if !slices.Contains(extensions[shell.Runtime], filepath.Ext(shell.Script)) {
 		names = nil
@@ -106,14 +116,21 @@ func (h *Host) findScript(shell engine.Shell) (string, error) {
 			names = append(names, shell.Script+extension)
 		}
 	}
-	folder := filepath.Join(h.options.Home, "scripts")
-	if root, err := os.OpenRoot(folder); err == nil {
-		defer root.Close()
-		for _, name := range names {
-			if info, err := root.Stat(name); err == nil && info.Mode().IsRegular() {
-				return filepath.Join(folder, name), nil
-			}
+	for _, folder := range h.scriptFolders(project) {
+		if i := slices.IndexFunc(names, func(name string) bool { return holdsFile(folder, name) }); i >= 0 {
+			return filepath.Join(folder, names[i]), nil
 		}
 	}
-	return "", invalid("the script %q was not found: there is no %s inside the home's scripts/", shell.Script, strings.Join(names, " or "))
+	return "", invalid("the script %q was not found: there is no %s inside .keelson/scripts/ or the home's scripts/", shell.Script, strings.Join(names, " or "))
+}
+
+// holdsFile is false for a link that leads out of the folder.
+func holdsFile(folder, name string) bool {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return false
+	}
+	defer root.Close()
+	info, err := root.Stat(name)
+	return err == nil && info.Mode().IsRegular()
 }

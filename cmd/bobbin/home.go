@@ -20,6 +20,8 @@ type home struct {
 	folder   string
 	settings *settings.Settings
 	catalog  *workflows.Catalog
+	// origin is the project of a workflow that was given by its path, if it has one.
+	origin string
 }
 
 // readHome loads a home, whatever problems its files have.
@@ -109,6 +111,6 @@ func (h *home) choose(nameOrPath string) (*workflows.Definition, error) {
 	if definition == nil {
 		return nil, invalid("the workflow cannot be used", problems)
 	}
-	h.catalog = workflows.Only(definition)
+	h.catalog, h.origin = workflows.Only(definition), workflows.ProjectOf(nameOrPath)
 	return definition, nil
 }

@@ -20,7 +20,7 @@ func (h *home) addHost(services *work.Services) {
 		projects[name] = shell.Project{Path: absolute(project.Folder(h.folder)), Allowance: shell.Allowance(project.Allowance)}
 	}
 	services.Host = shell.New(shell.Options{
-		Home: absolute(h.folder), Data: absolute(h.dataFolder()),
+		Home: absolute(h.folder), Origin: h.origin, Data: absolute(h.dataFolder()),
 		Projects: projects, DefaultProject: h.settings.DefaultProject, Everywhere: shell.Allowance(h.settings.Shell),
 		NoReviewers: switchedOff("KEELSON_APPROVAL_REVIEWER"),
 	})

@@ -103,6 +103,7 @@ func resumeLocal(command *cobra.Command, h *home, id string, flags turnFlags) er
 	if cancelIdle(run, definition.Workflow); !run.Resumable() {
 		return bot.ErrNotResumable
 	}
+	h.origin = workflows.ProjectOf(definition.Path)
 	return takeTurn(command, h, definition.Name, flags.asStarterOf(run), func(ctx context.Context, l *local) error {
 		if err := l.bot.Keep(ctx, run, definition); err != nil {
 			return err
