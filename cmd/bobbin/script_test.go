@@ -27,12 +27,14 @@ func TestScripts(t *testing.T) {
 		Dir:                 "testdata",
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
+			env.Values[testKey{}] = env.T()
 			env.Setenv("USER", "sam")
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "prints": prints, "windows": saveAsOnWindows, "announced": announced, "website": website,
+			"needs": needs, "ran": ran, "launch": launch,
 		},
 	})
 }
