@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/bobbin/bobbin/bot"
+	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/engine"
 )
 
@@ -139,4 +140,15 @@ func TestRunsTakeAProjectInTheOrderInWhichTheyAsk(t *testing.T) {
 			t.Errorf("got %q", w.outside.requests())
 		}
 	}, func(w *world) { w.config.Projects = map[string]string{"C1": "site", "C2": "app"} })
+}
+
+func TestTypingResumeTakesUpTheThreadsLastRun(t *testing.T) {
+	workflow := graph(forEveryone+"\nfollow_ups: all", `{id: first, bash: first}`, `{id: second, bash: fail, depends_on: [first]}`)
+	inWorld(t, workflow, func(t *testing.T, w *world) {
+		th := w.mention(sam, "go")
+		th.say(kim, "resume", func(e *chat.Event) { e.Mentioned = true })
+		w.asked("first", "fail")
+		th.say(sam, "Resume.")
+		w.asked("first", "fail", "fail")
+	})
 }

@@ -82,7 +82,9 @@ func (o *outside) Run(ctx context.Context, _ engine.Workspace, shell engine.Shel
 }
 
 func (*outside) Save(engine.Workspace, []engine.Artifact) error { return nil }
-func (*outside) Tools() []engine.Tool                           { return nil }
+
+func (*outside) Peek(engine.Workspace, engine.Peek) (string, error) { return "", nil }
+func (*outside) Tools() []engine.Tool                               { return nil }
 
 func (*outside) Call(context.Context, engine.Workspace, string, json.RawMessage, []string) (engine.ToolResult, error) {
 	return engine.ToolResult{}, nil

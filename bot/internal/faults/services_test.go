@@ -111,7 +111,9 @@ func (services) Setup(_ context.Context, run string, _ engine.Setup) (engine.Wor
 }
 
 func (services) Save(engine.Workspace, []engine.Artifact) error { return nil }
-func (services) Tools() []engine.Tool                           { return nil }
+
+func (services) Peek(engine.Workspace, engine.Peek) (string, error) { return "", nil }
+func (services) Tools() []engine.Tool                               { return nil }
 
 func (services) Call(context.Context, engine.Workspace, string, json.RawMessage, []string) (engine.ToolResult, error) {
 	return engine.ToolResult{}, errors.ErrUnsupported
