@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bobbin/bobbin/bot/chat"
-	"github.com/bobbin/bobbin/bot/internal/compose"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
 )
@@ -86,71 +84,6 @@ func (w *worker) carryOut(t *turn, effect engine.Effect) {
 		}
 	case engine.SaveStep:
 		set(&t.unsaved, effect.Step, true)
-	}
-}
-
-func (w *worker) say(t *turn, say engine.Say) {
-	if say.To != (engine.Destination{}) {
-		w.sayElsewhere(t, say)
-		return
-	}
-	if say.Step != "" {
-		w.remember(t.Run, engine.Message{Role: engine.RoleAssistant, Text: t.Run.Uncited(say.Text)})
-	}
-	if t.Streams[say.Step] != nil {
-		w.completeStream(t, say.Step, say.Text)
-	} else {
-		w.post(t.Run.ID, chat.Message{Label: t.Run.Label(say.Step), Text: say.Text})
-	}
-}
-
-// sayElsewhere posts at the top level of a channel, or to the run's person.
-func (w *worker) sayElsewhere(t *turn, say engine.Say) {
-	user, message := t.Run.Request.User, chat.Message{Label: t.Run.Label(say.Step), Text: say.Text}
-	envelope := parcel{Run: t.Run.ID, To: w.bot.placeOf(say.To), Elsewhere: true}
-	switch {
-	case say.To.Requester && w.Direct:
-		envelope.To = w.Place
-	case say.To.Requester:
-		envelope.To, envelope.User = chat.Place{Platform: user.Platform}, chat.UserID(user.ID)
-	}
-	if w.bot.platforms[envelope.To.Platform] == nil || say.To.Requester && user.ID == "" {
-		w.warn(t.Run.ID, "a message could not be delivered on "+envelope.To.Platform)
-		return
-	}
-	w.postPages(envelope, message)
-}
-
-// finish moves a run that has ended out of the conversation and into its record.
-func (w *worker) finish(t *turn) {
-	run := t.Run
-	w.showChecklist(t)
-	w.tellEnding(t)
-	w.hideProgress(t)
-	w.summarise(t)
-	w.dropTurn(t)
-	w.deleteUploads(run.ID, run.Uploads)
-	if run.Status == engine.Succeeded {
-		for _, feed := range t.Feeds {
-			w.send(&parcel{Op: opSettleFeed, Feed: feed})
-		}
-	}
-	run.Request.History = nil
-	w.putRecord(archiveRecord(w.id, archivedRun{Run: run, Via: t.Via}))
-}
-
-func (w *worker) tellEnding(t *turn) {
-	switch run := t.Run; {
-	case run.Status == engine.Failed:
-		w.bot.log.Warn("a run failed", "run", run.ID, "workflow", run.Workflow, "error", run.Error)
-		if run.Request.Triggered() && !w.Direct {
-			w.tellOwner(run, compose.Failure(run))
-		}
-		if !w.unwatched(t) || w.Direct {
-			w.post(run.ID, compose.Failure(run))
-		}
-	case run.Status == engine.Cancelled && !w.unwatched(t):
-		w.post("", compose.Cancelled(run))
 	}
 }
 

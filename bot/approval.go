@@ -10,7 +10,7 @@ import (
 	"github.com/bobbin/bobbin/engine"
 )
 
-// A request for named approvers takes four kinds of parcel, in order: a file puts it
+// A request for named approvers takes four kinds of parcel, in order: an index puts it
 // on the approvals page, a summon looks the approvers up, posts take it to each,
 // and an announce tells the thread who has it.
 
@@ -36,7 +36,7 @@ func (w *worker) requestApproval(t *turn, wait *engine.Wait) {
 		p.Card = w.post(t.Run.ID, compose.Approval(t.Run, wait))
 	}
 	if !approvers.Empty() {
-		w.send(&parcel{Op: opFile, Request: newRequest(t.Run, wait, p.Opened)})
+		w.send(&parcel{Op: opIndex, Request: newRequest(t.Run, wait, p.Opened)})
 		w.send(&parcel{Op: opSummon, Run: t.Run.ID, Wait: wait.ID})
 		w.setAlarm(alarm{Run: t.Run.ID, Wait: wait.ID, Purpose: remind}, p.Opened.Add(wait.Until.Sub(p.Opened)/2))
 	}
@@ -127,7 +127,7 @@ func (w *worker) announce() {
 		case w.unwatched(t):
 			if reach := w.reachOf(p); len(reach.Reached) == 0 && !reach.InThread && !p.Told {
 				p.Told = true
-				w.tellOwner(t.Run, w.waitingNotice(t, wait))
+				w.tellOwner(w.waitingNotice(t, wait))
 			}
 		case p.Notice != 0:
 			w.redraw(p.Notice, w.waitingNotice(t, wait), nil)
@@ -191,6 +191,6 @@ func (w *worker) closeApproval(t *turn, wait *engine.Wait, p *pause, verdict *en
 	}
 	filed := newRequest(t.Run, wait, p.Opened)
 	filed.Closed, filed.Verdict = w.bot.now(), verdict
-	w.send(&parcel{Op: opFile, Request: filed})
+	w.send(&parcel{Op: opIndex, Request: filed})
 	w.redraw(p.Notice, ruling, nil)
 }

@@ -42,6 +42,8 @@ type head struct {
 	// still a channel's top level, and its first post starts its thread.
 	Unattended bool `json:"unattended,omitempty"`
 	Unopened   bool `json:"unopened,omitempty"`
+	// Owner is the address of its trigger's owner.
+	Owner string `json:"owner,omitempty"`
 	// Ticks are for the conversation that keeps a workflow's schedules.
 	Ticks map[string]*tick `json:"ticks,omitempty"`
 	// Born is when the conversation began, and LastRun when its latest run did,

@@ -32,8 +32,8 @@ func (d delivery) deliver(ctx context.Context) (card, error) {
 	defer cancel()
 	p := d.parcel
 	switch p.Op {
-	case opFile:
-		return card{}, d.bot.file(ctx, p.Request)
+	case opIndex:
+		return card{}, d.bot.index(ctx, p.Request)
 	case opForward:
 		return card{}, d.bot.accept(ctx, *p.Start, d.key)
 	case opFire:

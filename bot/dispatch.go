@@ -176,13 +176,13 @@ func (w *worker) abandon(p *parcel, err error) {
 			w.launchFailed(p)
 		}
 		if p.Run != "" {
-			w.warn(p.Run, "a message could not be delivered on "+p.To.Platform)
+			w.undelivered(p)
 		}
 	case opUpload:
 		w.replace(p, parcel{Op: opPost, Run: p.Run, Wait: p.Wait, To: p.To, User: p.User, Card: w.next()}, 0, []chat.Message{compose.NotAttached(p.File)})
 	case opNotify:
 		if w.discard(p); w.Unopened {
-			w.post(p.Run, p.Message)
+			w.post("", p.Message)
 		}
 	default:
 		w.discard(p)

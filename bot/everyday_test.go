@@ -131,7 +131,7 @@ func TestAReplyGoesWhereItIsSent(t *testing.T) {
 	inWorld(t, workflow, func(t *testing.T, w *world) {
 		th := w.newThread("slack", "C1")
 		th.say(sam, "go", mentioned, topLevel)
-		th.expect("for all")
+		th.expect("in the channel 5 on discord", "for all", "in the channel Cgone on slack")
 		w.at("C7", "").expect("for finance")
 		w.at("Dsam", "").expect("for you")
 		run, err := w.bot.ReadRun(t.Context(), w.run().ID)

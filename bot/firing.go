@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
-	"strings"
 	"time"
 
-	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
 	"github.com/bobbin/bobbin/workflows"
@@ -98,78 +95,4 @@ func (b *Bot) deliverFiring(ctx context.Context, f *firing) error {
 	}
 	_, err := b.store.Accept(ctx, store.Mail{To: id, Keys: []string{f.Run.ID}, Body: encode(mail{stamp: current, Firing: f})})
 	return err
-}
-
-// fire starts a conversation's only run.
-func (w *worker) fire(f *firing) {
-	if w.Unattended {
-		return
-	}
-	w.Unattended, w.Place = true, noPlace
-	run := f.Run
-	run.Request.ThreadID, run.Request.User = threadID(w.id), engine.User{Platform: engine.FromAPI, Name: "An API key"}
-	if f.Owner != "" {
-		if err := w.settleFor(f); err != nil {
-			w.bot.log.Warn("a triggered run has nowhere to reply", "run", run.ID, "error", err)
-			run.Warnings = append(run.Warnings, "its replies could not be delivered")
-		}
-	}
-	w.start(&turn{stamp: current, Run: run}, engine.Start{})
-}
-
-// settleFor finds a trigger's owner and the place for its replies. The run goes ahead
-// without either.
-func (w *worker) settleFor(f *firing) error {
-	ctx, cancel := w.lookupContext()
-	defer cancel()
-	owner, found, err := w.bot.findMember(ctx, f.Owner, f.To.Platform)
-	if !found {
-		name, _, _ := strings.Cut(f.Owner, "@")
-		owner = engine.User{Platform: f.To.Platform, Name: name, Email: f.Owner}
-		f.Run.Warnings = append(f.Run.Warnings, fmt.Sprintf("its owner, %s, could not be found", f.Owner))
-	}
-	f.Run.Request.User = owner
-	switch place := w.bot.placeOf(f.To); {
-	case f.To.Channel != "" && w.bot.platforms[place.Platform] == nil:
-		return errNotConnected(place)
-	case f.To.Channel != "":
-		w.Place, w.Unopened = place, true
-		return nil
-	case !found:
-		return errors.Join(err, errors.New("it has no channel, and its owner is no member"))
-	}
-	place, err := w.bot.platforms[owner.Platform].OpenDirect(ctx, chat.UserID(owner.ID))
-	if err == nil {
-		w.Place, w.Direct = place, true
-	}
-	return err
-}
-
-// placeOf is the top level of a destination's channel. In a rehearsal, the one platform
-// stands in for all others.
-func (b *Bot) placeOf(to engine.Destination) chat.Place {
-	if b.config.Rehearsal {
-		to.Platform = b.config.Platforms[0].Name()
-	}
-	return chat.Place{Platform: to.Platform, Channel: to.Channel}
-}
-
-// openThreadAt makes the first post of a triggered run the start of its thread.
-func (w *worker) openThreadAt(first card) {
-	top := w.Place
-	w.Place.Thread, w.Unopened = string(first.ID), false
-	for _, p := range w.parcels {
-		if p.To == top && !p.Elsewhere {
-			p.To = w.Place
-			w.save(p)
-		}
-	}
-	for _, t := range w.turns {
-		t.Run.Request.ThreadURL, t.changed = w.platform().Link(w.Place), true
-	}
-}
-
-// unwatched reports whether a run has no audience yet for what the bot says about it.
-func (w *worker) unwatched(t *turn) bool {
-	return w.Place == noPlace || t.Run.Request.Triggered() && !t.Run.Replied
 }

@@ -4,16 +4,24 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bobbin/bobbin/bot/people"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
 )
 
-// maxReceipts is how many receipts gather before those are dropped that are not needed.
-const maxReceipts = 64
+const (
+	// maxReceipts is how many receipts gather before those are dropped that are not needed.
+	maxReceipts = 64
+
+	firstHoldBack, longestHoldBack = 5 * time.Millisecond, 500 * time.Millisecond
+)
+
+var errOvertaken = &engine.Failure{Kind: engine.FailConflict, Message: "another run changed the variable first"}
 
 // lasting is the record of one scope's variables.
 type lasting struct {
@@ -52,14 +60,26 @@ func (b *Bot) readLasting(ctx context.Context, scopes []engine.Scope, run *engin
 	return read, nil
 }
 
-// update carries out an engine.Update.
+// update carries out an engine.Update. One that loses holds back a while, for longer the
+// more waits its run has had, so that many runs at once do not all collide again.
 func (b *Bot) update(ctx context.Context, s scene, own receipt, update *engine.Update) error {
+	err := b.tryUpdate(ctx, s, own, update)
+	if errors.Is(err, errOvertaken) {
+		select {
+		case <-time.After(rand.N(min(firstHoldBack<<min(own.Wait, 10), longestHoldBack))):
+		case <-ctx.Done():
+		}
+	}
+	return err
+}
+
+func (b *Bot) tryUpdate(ctx context.Context, s scene, own receipt, update *engine.Update) error {
 	return revise(ctx, b.ledger, lastingKey(s.workflow, update.Scope, s.user), 0, func(record *lasting) (_ bool, err error) {
 		if slices.Contains(record.Receipts, own) {
 			return false, nil
 		}
 		if record.Revision != update.Revision {
-			return false, &engine.Failure{Kind: engine.FailConflict, Message: "another run changed the variable first"}
+			return false, errOvertaken
 		}
 		if len(record.Receipts) >= maxReceipts {
 			record.Receipts, err = keepIf(record.Receipts, func(r receipt) (bool, error) { return b.stillWaits(ctx, r) })

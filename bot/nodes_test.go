@@ -3,6 +3,7 @@ package bot_test
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,11 +13,7 @@ import (
 )
 
 func graph(header string, nodes ...string) string {
-	text := "name: main\ndescription: A graph\n" + header + "\nnodes:\n"
-	for _, node := range nodes {
-		text += "  - " + node + "\n"
-	}
-	return text
+	return "name: main\ndescription: A graph\n" + header + "\nnodes:\n  - " + strings.Join(nodes, "\n  - ") + "\n"
 }
 
 const forEveryone = "access: {roles: [viewer]}"

@@ -8,10 +8,10 @@ import (
 	"github.com/bobbin/bobbin/engine"
 )
 
-// tellOwner sends one short message to the person in whose name a triggered run works. If
+// tellOwner sends one message, which fits, to the person in whose name a triggered run works. If
 // it cannot reach them, it goes to the run's channel.
-func (w *worker) tellOwner(run *engine.Run, message chat.Message) {
-	w.send(&parcel{Op: opNotify, Run: run.ID, To: w.Place, Email: run.Request.User.Email, Message: message})
+func (w *worker) tellOwner(message chat.Message) {
+	w.send(&parcel{Op: opNotify, To: w.Place, Email: w.Owner, Message: message})
 }
 
 // notify delivers a parcel to the first account of its addressee that takes it.

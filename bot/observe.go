@@ -185,7 +185,7 @@ func (d delivery) report(err error) {
 	if p.Origin != nil {
 		platform = p.Origin.Place.Platform
 	}
-	if monitor != nil && platform != "" && platform != noPlace.Platform && !slices.Contains([]op{opFile, opForward, opFire, opSettleFeed}, p.Op) {
+	if monitor != nil && platform != "" && platform != noPlace.Platform && !slices.Contains([]op{opIndex, opForward, opFire, opSettleFeed}, p.Op) {
 		monitor.Delivered(platform, string(p.Op), err)
 	}
 }

@@ -36,7 +36,7 @@ type parcel struct {
 	Reserved bool `json:"reserved,omitempty"`
 	// Remind makes a summon remind those who have the request already.
 	Remind bool `json:"remind,omitempty"`
-	// Request is what a file parcel files.
+	// Request is what an index parcel puts on the approvals page.
 	Request *request `json:"request,omitempty"`
 	// Start is the message for the thread that a post opens, and that a forward
 	// then takes there.
@@ -67,7 +67,7 @@ const (
 	// opSettleFeed has a feed take note that a run which read it has succeeded.
 	opSettleFeed op = "feed"
 
-	opFile     op = "file"
+	opIndex    op = "index"
 	opSummon   op = "summon"
 	opAnnounce op = "announce"
 	// opHome draws a person's home page again.
@@ -114,7 +114,7 @@ func (p *parcel) rules() rules {
 	case p.Op == opFinish:
 		// It corrects an earlier piece, which posting anew would put out of order.
 		return rules{threadLane, 3, 90 * time.Second}
-	case p.Op == opFile, p.Op == opSummon, p.Op == opAnnounce, p.Op == opNotify, p.Op == opSettleFeed:
+	case p.Op == opIndex, p.Op == opSummon, p.Op == opAnnounce, p.Op == opNotify, p.Op == opSettleFeed:
 		return rules{approversLane, 0, day}
 	case p.Op == opHome:
 		return rules{approversLane, 1, 0}

@@ -84,8 +84,8 @@ func (r *request) entryKey(list, reader string, at time.Time) store.Key {
 	return store.Key{Group: requestsGroup, Index: list + "/" + reader, Name: name}
 }
 
-// file writes a request and its entries. It is safe to repeat.
-func (b *Bot) file(ctx context.Context, r *request) error {
+// index writes a request and its entries. It is safe to repeat.
+func (b *Bot) index(ctx context.Context, r *request) error {
 	list, line := waitingList, entry{stamp: current, Run: r.Run.ID, Wait: r.Wait.ID, At: r.Opened}
 	lifetime := max(time.Until(r.Wait.Until), time.Second)
 	if !r.Closed.IsZero() {

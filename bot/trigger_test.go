@@ -234,3 +234,21 @@ func TestEntriesThatDidNotFitComeNextTime(t *testing.T) {
 		}
 	})
 }
+
+func TestAReplyThatCannotBePostedGoesToTheOwner(t *testing.T) {
+	digest := chain(`{kind: reply, text: the digest}`)
+	inWorld(t, strings.Replace(hooked(digest), "C9", "Cgone", 1), func(_ *testing.T, w *world) {
+		w.hook()
+		w.save("main", strings.Replace(hooked(digest), "slack: C9", `discord: "5"`, 1))
+		w.hook()
+		w.at("Dkim", "").expect("could not post the next message in the channel Cgone", "the digest", "the digest")
+
+		// With neither a channel nor an owner, it is given up.
+		w.save("main", strings.NewReplacer("C9", "Cgone", "kim@", "nobody@").Replace(hooked(digest)))
+		w.hook()
+		before := len(w.calls("post"))
+		if w.pass(time.Hour); len(w.calls("post")) != before {
+			t.Error("it is still being posted")
+		}
+	}, asSlack)
+}

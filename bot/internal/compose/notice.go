@@ -96,6 +96,23 @@ func SignIn(link string) chat.Message {
 	return message
 }
 
+// Undelivered tells a thread that a reply could not be posted elsewhere.
+func Undelivered(to chat.Place) chat.Message {
+	if to.Channel == "" {
+		return Plain("", "I could not send you a direct message that this workflow has for you.")
+	}
+	return Plain("", "I could not post this workflow's message in "+channel(to)+". An admin can see why with: bobbin doctor")
+}
+
+// Rerouted comes before a triggered run's reply that goes to its owner instead.
+func Rerouted(to chat.Place, run string) chat.Message {
+	message := Plain("", "I could not post the next message in "+channel(to)+", so it comes to you, its trigger's owner.")
+	message.Notes = []string{"Run " + run}
+	return message
+}
+
+func channel(at chat.Place) string { return "the channel " + at.Channel + " on " + at.Platform }
+
 // Starting acknowledges a command that starts a run.
 func Starting(workflow string) string { return "Starting " + clip(workflow, maxName) + "." }
 
