@@ -20,7 +20,7 @@ import (
 // ranges and kinds of value that takes there. A map, choice or range that no example reaches fails.
 func TestSchemasAgreeWithTheirLoaders(t *testing.T) {
 	// The first is only a switch between two others.
-	for _, document := range documents[1 : len(loaders)+1] {
+	for _, document := range documents[1:] {
 		t.Run(document.name, func(t *testing.T) {
 			t.Parallel()
 			p := probe{T: t, name: document.name, root: document.build(), loader: loaders[document.name], reached: map[string]bool{}}

@@ -11,10 +11,12 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"gopkg.in/yaml.v3"
 
+	"github.com/bobbin/bobbin/adapters/rehearsal"
 	"github.com/bobbin/bobbin/cmd/bobbin/internal/settings"
 	"github.com/bobbin/bobbin/engine/nodes"
 	"github.com/bobbin/bobbin/engine/source"
 	"github.com/bobbin/bobbin/engine/steps"
+	"github.com/bobbin/bobbin/workflows"
 )
 
 const repository = "../../../../"
@@ -43,7 +45,20 @@ var loaders = map[string]loader{
 		func(content []byte) source.Problems { return settings.Load(settings.FileName, content).Problems() },
 		[]string{"cmd/bobbin/internal/settings"},
 	},
+	"test": {
+		func(content []byte) source.Problems {
+			_, problems := rehearsal.Load("probe.test.yaml", content, tested)
+			return problems
+		},
+		[]string{"adapters/rehearsal"},
+	},
 }
+
+// tested is the workflow that the examples of tests are for.
+var tested, _ = workflows.Load("probe.yaml", []byte(`
+triggers: [{kind: schedule, cron: "@daily", owner: ana@example.com}, {kind: webhook, secret_env: SECRET, owner: ana@example.com}]
+entry: a
+steps: {a: {kind: llm, prompt: Hi}}`), nil, &workflows.Library{})
 
 func fromRoot(load func(source.Node)) func([]byte) source.Problems {
 	return func(content []byte) source.Problems {
