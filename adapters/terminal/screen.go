@@ -126,11 +126,12 @@ func (s *screen) edit(m *shown, before chat.Message, e envelope) {
 
 func howToDecide(request chat.Message, become string) string {
 	choices := "approve, or reject and a reason."
-	if isHandoff(request) {
+	switch {
+	case isHandoff(request):
 		choices = "resolve to give the thread back to the bot."
-	} else if len(request.Buttons) > 2 && request.Buttons[1].Label == "Respond" {
+	case len(request.Buttons) > 2 && request.Buttons[1].Label == "Respond":
 		choices = "approve, respond YOUR TEXT, or reject and a reason."
-	} else if len(request.Buttons) > 2 {
+	case len(request.Buttons) > 2:
 		choices = "approve, edit NEW TEXT, or reject and a reason."
 	}
 	if become != "" {
