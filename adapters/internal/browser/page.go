@@ -41,18 +41,17 @@ func (p *Page) evaluate(script string) json.RawMessage {
 	return p.try("Runtime.evaluate", params{"expression": script, "returnByValue": true}).Result.Result.Value
 }
 
-// with waits for the last element that matches a selector and holds a text, and returns what
-// a JavaScript function makes of it.
-func (p *Page) with(selector, text, function string) json.RawMessage {
+// with waits for the last element that matches a selector and holds a text, and for a
+// JavaScript function to return something for it.
+func (p *Page) with(selector, text, function string) {
 	p.t.Helper()
 	script := fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.textContent.includes(%q)).slice(-1).map(%s)[0]`, selector, text, function)
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if value := p.evaluate(script); value != nil {
-			return value
+		if p.evaluate(script) != nil {
+			return
 		}
 	}
 	p.t.Fatalf("waited %v for %s with %q on a page that reads %s", patience, selector, text, p.evaluate("document.body.innerText"))
-	return nil
 }
 
 // See waits until an element that matches the selector holds the text.
