@@ -16,8 +16,6 @@ type keeper struct {
 	mu      sync.Mutex
 	renewed time.Time
 	timer   *time.Timer
-	// unproven is set until the first renewal, if the lease may be older than it seems.
-	unproven bool
 }
 
 // beat is how often the lease is renewed, and how much of it must be left for a message
@@ -51,26 +49,19 @@ func (k *keeper) renew(ctx context.Context) error {
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	k.renewed, k.unproven = began, false
+	k.renewed = began
 	return nil
 }
 
 // check returns nil if no other worker can have the conversation for a moment yet.
 func (k *keeper) check(ctx context.Context) error {
 	k.mu.Lock()
-	fresh := !k.unproven && time.Since(k.renewed) < k.Term()-k.beat()
+	fresh := time.Since(k.renewed) < k.Term()-k.beat()
 	k.mu.Unlock()
 	if fresh {
 		return nil
 	}
 	return k.renew(ctx)
-}
-
-// doubt has the next check ask the store.
-func (k *keeper) doubt() {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.unproven = true
 }
 
 // stop must follow the end of the keeper's context.

@@ -55,14 +55,11 @@ func (w *worker) serve(stopping <-chan struct{}, snapshot store.Snapshot) (err e
 	if err := w.open(snapshot); err != nil {
 		return err
 	}
-	if len(w.Outbox) > 0 {
-		// These need no commit to be sent, and the replica may have frozen as it took the lease.
-		w.lease.doubt()
-	}
 	w.doubtFronts()
 	w.resumeTasks()
 
-	inbox, fetch := snapshot.Inbox, w.inquiry.open
+	// Until the first commit the lease may be older than it seems, so that is never skipped.
+	inbox, fetch := snapshot.Inbox, true
 	for {
 		w.receive(inbox)
 		w.review()

@@ -80,7 +80,8 @@ type Lease interface {
 	Commit(ctx context.Context, change Change) (Receipt, error)
 	// Term is how long the lease lasts: LeaseTerm, unless the store was opened with another.
 	Term() time.Duration
-	// Renew starts a new term, which a commit does not.
+	// Renew starts a new term. So does the first commit, since a holder cannot tell
+	// how long its lease took to reach it, but no later one.
 	Renew(ctx context.Context) error
 	// Arrived signals that the inbox may hold mail that the holder has not seen,
 	// which an empty commit fetches. The signal is usually immediate, and comes

@@ -19,7 +19,8 @@ type lease struct {
 	// changing lets one Commit or HandOver run at a time.
 	changing sync.Mutex
 	// shown is the length of the inbox that the holder last saw.
-	shown int
+	shown     int
+	committed bool
 }
 
 func (l *lease) Commit(ctx context.Context, change store.Change) (store.Receipt, error) {
@@ -43,7 +44,10 @@ func (l *lease) Commit(ctx context.Context, change store.Change) (store.Receipt,
 	if err != nil {
 		return store.Receipt{}, err
 	}
-	l.shown = len(receipt.Inbox)
+	if !l.committed {
+		lender.ifHeld(l.loan, lender.renew)
+	}
+	l.shown, l.committed = len(receipt.Inbox), true
 	return receipt, nil
 }
 

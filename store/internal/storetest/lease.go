@@ -57,6 +57,14 @@ var leaseTests = []test{
 		f.Take("hello")
 		f.notBefore("the renewed lease lapsed", renewed.Add(brief))
 	}},
+	{name: "the first commit starts a new term", terms: briefLease, run: func(f *Fixture) {
+		lease := f.Hold(Thread)
+		time.Sleep(3 * brief)
+		committed := time.Now()
+		f.Commit(lease, store.Change{}, "hello")
+		f.Take("hello")
+		f.notBefore("the lease lapsed", committed.Add(brief))
+	}},
 	{name: "Renew may overlap commits", run: func(f *Fixture) {
 		lease := f.Hold(Thread)
 		renewals := make(chan error, 50)

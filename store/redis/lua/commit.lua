@@ -1,5 +1,6 @@
 #!lua
--- Applies one change to a conversation, and may release its lease.
+-- Applies one change to a conversation, and may release its lease. A first commit
+-- that keeps the lease renews it.
 --
 -- KEYS    ready, receipt, active, state, inbox, timers, alarms, expiries,
 --         then two for each record
@@ -68,6 +69,9 @@ end
 
 local mail = redis.call('LRANGE', inbox, '0', batch_end)
 if release == '0' or #mail > 0 then
+  if number == '1' then
+    redis.call('XCLAIM', ready, GROUP, consumer, '0', token, 'JUSTID')
+  end
   redis.call('SET', receipt, number, 'PX', HELD_RECEIPT_MS)
   return mail
 end
