@@ -7,11 +7,13 @@ import (
 	"math/rand/v2"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/store"
 )
 
 const everyKind = `
@@ -140,4 +142,36 @@ func (th thread) expectWholeRuns(t *testing.T, runs int) {
 	if got := strings.Count(all.String(), "word"); got != 450*runs || runs == 0 {
 		t.Errorf("%d runs left %d words", runs, got)
 	}
+}
+
+// failingBudget is a store whose budgets can be made to fail.
+type failingBudget struct {
+	store.Store
+	down atomic.Bool
+}
+
+func (s *failingBudget) Claim(ctx context.Context, slot store.Slot) (time.Duration, error) {
+	if s.down.Load() {
+		return 0, errDead
+	}
+	return s.Store.Claim(ctx, slot)
+}
+
+func TestAStreamStaysInItsMessageThroughAFailingStoreATakeoverAndAFailedEdit(t *testing.T) {
+	budget := &failingBudget{}
+	inWorld(t, streamed, func(t *testing.T, w *world) {
+		th := w.mention(sam, "hello")
+		w.modelCall(1).write("The")
+		first := th.last()
+		budget.down.Store(true)
+		w.modelCall(1).finish(" end.")
+		w.pass(time.Minute)
+		w.crash()
+		w.chat.change(func() { w.chat.before = failing("edit", "The end.", 1, errDead) })
+		budget.down.Store(false)
+		w.pass(time.Minute)
+		if th.expect("The end."); th.last().id != first.id {
+			t.Error("the reply has moved")
+		}
+	}, func(w *world) { budget.Store, w.store = w.store, budget })
 }

@@ -14,6 +14,10 @@ import (
 
 const deliveryTime = 30 * time.Second
 
+// errUnsent is an attempt that the store kept from the platform. It uses up none of a
+// parcel's tries.
+var errUnsent = errors.New("the store failed a delivery")
+
 // delivery is one attempt at a parcel. It holds copies of all that it needs, since
 // it runs beside the worker.
 type delivery struct {
@@ -52,7 +56,7 @@ func (d delivery) deliver(ctx context.Context) (card, error) {
 		return card{}, fmt.Errorf("%w: its message or its platform is not there", chat.ErrRefused)
 	}
 	if err := d.lease.check(ctx); err != nil {
-		return card{}, err
+		return card{}, fmt.Errorf("%w: %w", errUnsent, err)
 	}
 
 	switch limits := platform.Limits(place); p.Op {
@@ -131,8 +135,12 @@ func (d delivery) edit(ctx context.Context, platform outlet, rate chat.Rate) err
 // spend counts a call that is about to be made. The store may have taken longer over that
 // than the lease lasts, and a stale edit would undo the next holder's.
 func (d delivery) spend(ctx context.Context, rate chat.Rate, holder string, r rank) error {
-	if err := d.bot.spend(ctx, rate, holder, r); err != nil {
-		return err
+	err := d.bot.spend(ctx, rate, holder, r)
+	if err == nil {
+		err = d.lease.check(ctx)
 	}
-	return d.lease.check(ctx)
+	if _, busy := errors.AsType[*chat.BusyError](err); err != nil && !busy {
+		return fmt.Errorf("%w: %w", errUnsent, err)
+	}
+	return err
 }

@@ -116,6 +116,9 @@ func (w *worker) settle(p *parcel, began time.Time, posted card, err error) {
 		w.framed(p, busy)
 	case err == nil:
 		w.delivered(p, began, posted)
+	case errors.Is(err, errUnsent):
+		w.bot.log.Warn("a delivery waits for the store", "thread", threadID(w.id), "op", p.Op, "error", err)
+		p.notBefore = time.Now().Add(time.Second)
 	case errors.Is(err, chat.ErrTooLong) && w.halve(p):
 	case isFinal(err):
 		w.abandon(p, err)

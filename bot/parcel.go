@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
@@ -46,7 +47,9 @@ type parcel struct {
 
 	// tried is when the first attempt began that may have had its effect. It is
 	// zero as long as none can have.
-	tried     time.Time
+	tried time.Time
+	// refused is when the first of this holder's attempts began that did not succeed.
+	refused   time.Time
 	failures  int
 	notBefore time.Time
 }
@@ -97,7 +100,7 @@ type rules struct {
 	// tries is how many attempts may fail, or zero for any number. Being told to
 	// wait is no failure.
 	tries int
-	// patience is how long after it was queued another attempt may begin.
+	// patience is how long after it was queued, or a finish first refused, another attempt may begin.
 	patience time.Duration
 }
 
@@ -139,8 +142,12 @@ func (p *parcel) retryLater(began time.Time, busy *chat.BusyError) bool {
 		p.failures++
 		p.mayHaveArrived(began)
 	}
-	rules := p.rules()
-	return (rules.tries == 0 || p.failures < rules.tries) && p.notBefore.Sub(p.Queued) <= rules.patience
+	rules, since := p.rules(), p.Queued
+	// A takeover, or a post ahead of it, does not use up the time for a stream's last edit.
+	if p.refused = cmp.Or(p.refused, began); p.Op == opFinish {
+		since = p.refused
+	}
+	return (rules.tries == 0 || p.failures < rules.tries) && p.notBefore.Sub(since) <= rules.patience
 }
 
 func (p *parcel) mayHaveArrived(since time.Time) {

@@ -53,6 +53,9 @@ func (p faultyPlatform) request(ctx context.Context, op operation, effect func(l
 
 func (p faultyPlatform) Post(ctx context.Context, to chat.Place, key string, m chat.Message) (chat.MessageID, error) {
 	return p.request(ctx, send, func(late bool) (chat.MessageID, error) {
+		if time.Since(p.world.throttled) < 5*time.Second {
+			p.world.shaken[to] = true
+		}
 		id := chat.MessageID(strconv.Itoa(len(p.world.posts[to])))
 		p.world.posts[to] = append(p.world.posts[to], &post{Message: m, id: id, place: to, key: key, late: late, streamed: m.Partial})
 		return id, nil
@@ -79,7 +82,12 @@ func (p faultyPlatform) rewrite(ctx context.Context, in chat.Place, id chat.Mess
 		return "", change(p.world.posts[in][position])
 	})
 	if err != nil {
-		p.world.change(func() { p.world.shaken[in] = true })
+		_, busy := errors.AsType[*chat.BusyError](err)
+		p.world.change(func() {
+			if p.world.shaken[in] = true; busy {
+				p.world.throttled = time.Now()
+			}
+		})
 	}
 	return err
 }
