@@ -2,6 +2,7 @@ package template_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/bobbin/bobbin/engine/internal/template"
@@ -27,7 +28,21 @@ func FuzzTemplate(f *testing.F) {
 			}
 			return
 		}
-		rendered, err := parsed.Text(all.Names.Get)
+		listed := map[string]bool{}
+		for _, reference := range parsed.References() {
+			if listed[reference.Path[0]] = true; !strings.HasPrefix(text[reference.Offset:], reference.Path[0]) {
+				t.Fatalf("%v is misplaced", reference)
+			}
+		}
+		rendered, err := parsed.Text(func(name string) (any, bool) {
+			if !listed[name] {
+				t.Fatalf("it reads %q, which is not among its references", name)
+			}
+			return all.Names.Get(name)
+		})
+		if constant, ok := parsed.Constant(); ok && err == nil && constant != rendered {
+			t.Fatalf("Constant gave %q, and Text %q", constant, rendered)
+		}
 		v, valueErr := parsed.Value(all.Names.Get)
 		if err != nil || valueErr != nil || parsed.IsExpression() {
 			return
