@@ -19,11 +19,12 @@ func StarterKit(starter *Definition) map[string][]byte {
 	for path := range starter.Files {
 		kit[path], _ = bundled{}.Read(path)
 	}
-	written := starter.Text
+	texts := []string{starter.Text}
 	for _, agent := range starter.Agents {
 		kit[agent.Path] = []byte(agent.Text)
-		written += agent.Text
+		texts = append(texts, agent.Text)
 	}
+	written := strings.Join(texts, "\n")
 	// Embedded files can always be read.
 	_ = fs.WalkDir(StarterCollections(), ".", func(path string, entry fs.DirEntry, _ error) error {
 		if collection, _, _ := strings.Cut(path, "/"); !entry.IsDir() && strings.Contains(written, collection) {
