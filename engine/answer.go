@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/bobbin/bobbin/engine/internal/label"
 	"github.com/bobbin/bobbin/engine/internal/value"
 )
 
@@ -139,9 +140,9 @@ func (q *Question) matchList(text string, separator *regexp.Regexp) []int {
 
 func (q *Question) selection(positions []int) Reply {
 	var labels []string
-	for position, label := range q.Options {
+	for position, option := range q.Options {
 		if slices.Contains(positions, position) {
-			labels = append(labels, label)
+			labels = append(labels, option)
 		}
 	}
 	return Reply{Text: strings.Join(labels, ", "), Selected: labels}
@@ -152,9 +153,9 @@ func (r Range) read(text string) (Reply, string) {
 	whole, ok := value.Whole(number)
 	switch {
 	case ok && whole >= int64(r.Min) && whole <= int64(r.Max):
-	case text != "" && sameWords(strings.TrimSpace(r.MinLabel), text):
+	case text != "" && label.Is(strings.TrimSpace(r.MinLabel), text):
 		whole = int64(r.Min)
-	case text != "" && sameWords(strings.TrimSpace(r.MaxLabel), text):
+	case text != "" && label.Is(strings.TrimSpace(r.MaxLabel), text):
 		whole = int64(r.Max)
 	default:
 		return Reply{}, fmt.Sprintf("Please answer with a whole number from %d to %d.", r.Min, r.Max)
@@ -162,21 +163,10 @@ func (r Range) read(text string) (Reply, string) {
 	return Reply{Text: strconv.FormatInt(whole, 10), Number: float64(whole)}, ""
 }
 
-// MatchLabel finds the option whose label typed text is, and returns its position from 0.
-// It ignores outer space and, unless that tells two labels apart, case.
-func MatchLabel(options []string, text string) (int, bool) {
-	text = strings.TrimSpace(text)
-	position := slices.Index(options, text)
-	if position < 0 {
-		position = slices.IndexFunc(options, func(label string) bool { return sameWords(label, text) })
-	}
-	return position, position >= 0
-}
-
-// MatchOption is MatchLabel for text that may also be an option's number, counted from 1.
-// A label wins over a number.
+// MatchOption finds the option that typed text names, by its label or else by its number
+// from 1, and returns its position from 0. Case and outer space are ignored.
 func MatchOption(options []string, text string) (int, bool) {
-	if position, ok := MatchLabel(options, text); ok {
+	if position, ok := label.Find(options, text); ok {
 		return position, true
 	}
 	text = strings.TrimSpace(text)
@@ -186,11 +176,4 @@ func MatchOption(options []string, text string) (int, bool) {
 	}
 	number, err := strconv.Atoi(text)
 	return number - 1, err == nil && number >= 1 && number <= len(options)
-}
-
-// straighten undoes the curly quotes that phones and Slack put into typed text.
-var straighten = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`).Replace
-
-func sameWords(label, text string) bool {
-	return len(text) <= 3*len(label) && strings.EqualFold(straighten(label), straighten(text))
 }

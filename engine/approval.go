@@ -105,3 +105,13 @@ const (
 	Rejected Ruling = "rejected"
 	TimedOut Ruling = "timed_out"
 )
+
+// Verdict returns how the approval with a wait's id was settled, or nil.
+func (r *Run) Verdict(wait int) *Verdict {
+	for _, step := range r.Steps {
+		if step.Verdict != nil && step.Verdict.Wait == wait {
+			return step.Verdict
+		}
+	}
+	return nil
+}

@@ -31,10 +31,10 @@ type Source struct {
 // Refer returns the ref of each passage: "1", "2" and so on through the run. A
 // passage that the run has found before keeps the ref that it had.
 func (p *Pass) Refer(passages []Passage) []string {
-	if p.Run.Refs == nil {
-		p.Run.Refs = map[string]string{}
+	if p.Run.refs == nil {
+		p.Run.refs = map[string]string{}
 	}
-	known := p.Run.Refs
+	known := p.Run.refs
 	for _, source := range p.Run.Sources[len(known):] {
 		known[source.Digest] = source.Ref
 	}

@@ -11,7 +11,7 @@ type Dialogue struct {
 }
 
 // CountHandoff counts a transfer or a delegation. It fails when the run is at its
-// limit of them.
+// max_handoffs_per_turn, which a handoff step does not count against.
 func (p *Pass) CountHandoff() *Failure {
 	if limit := p.workflow.Limits.Handoffs; p.Run.Handoffs >= limit {
 		return overLimit("max_handoffs_per_turn", limit)

@@ -8,12 +8,8 @@ import (
 	"github.com/bobbin/bobbin/engine/internal/value"
 )
 
-const (
-	// maxFeed leaves a template room to print all of a feed's entries among other text.
-	maxFeed = MaxOutput * 3 / 4
-	// MaxItems is the longest list that a step goes through.
-	MaxItems = 1000
-)
+// maxFeed leaves a template room to print all of a feed's entries among other text.
+const maxFeed = MaxOutput * 3 / 4
 
 // Entry is one item of a feed. ID is never empty, and Summary is plain text.
 type Entry struct {
@@ -31,14 +27,14 @@ func (e Entry) Value() *Object {
 	return value.NewObject().Set("id", e.ID).Set("title", e.Title).Set("url", e.URL).Set("summary", e.Summary).Set("published", published)
 }
 
-// FitEntries returns what a step is given of a feed: at most MaxItems entries, with the longest
+// FitEntries returns what a step is given of a feed: at most 1,000 entries, with the longest
 // summaries cut to fit. Only one that finds no room even without its summary is left out.
 func FitEntries(entries []Entry) []Entry {
 	room := maxFeed
 	var fitting []Entry
 	var lengths []int
 	for _, entry := range entries {
-		if size := value.Size(entry.cut(0).Value(), maxFeed) + 1; size <= room && len(fitting) < MaxItems {
+		if size := value.Size(entry.cut(0).Value(), maxFeed) + 1; size <= room && len(fitting) < value.MaxItems {
 			room, fitting, lengths = room-size, append(fitting, entry), append(lengths, len(entry.Summary))
 		}
 	}

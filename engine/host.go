@@ -93,26 +93,3 @@ type Peek struct {
 	// Path is as in Artifact.
 	Path string `json:"path"`
 }
-
-// ModelChoice is a model of a provider, as a node names it. Empty parts are left to the
-// settings.
-type ModelChoice struct {
-	Provider string `json:"provider,omitempty"`
-	// Model is fast, balanced, deep, auto or a model's id. An entry of ByProvider for the
-	// provider that is used comes before it.
-	Model      string            `json:"model,omitempty"`
-	ByProvider map[string]string `json:"by_provider,omitempty"`
-	Effort     string            `json:"effort,omitempty"`
-}
-
-// Preflight checks models against their providers' live catalogs. Its result is empty,
-// with a warning for each catalog that could not be read, or a failure.
-type Preflight struct {
-	Uses []ModelUse `json:"uses"`
-}
-
-// ModelUse is a model that a node may call.
-type ModelUse struct {
-	Node string `json:"node"`
-	ModelChoice
-}

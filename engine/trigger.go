@@ -28,13 +28,3 @@ type Destination struct {
 	Channel   string `json:"channel,omitempty"`
 	Requester bool   `json:"requester,omitempty"`
 }
-
-// The sources of runs that do not start in a chat.
-const (
-	FromSchedule = "schedule"
-	FromWebhook  = "webhook"
-	FromAPI      = "api"
-)
-
-// Triggered reports whether a trigger started the run, so that nobody is watching it.
-func (r *Request) Triggered() bool { return r.Source == FromSchedule || r.Source == FromWebhook }

@@ -41,8 +41,8 @@ type Options struct {
 type Catalog struct {
 	// scanner is nil for a catalog that never changes.
 	scanner *scanner
-	// scopes are the home's, and then perhaps a project's.
-	scopes []*scope
+	// folders are the home's, and then perhaps a project's.
+	folders []*folder
 
 	mu sync.RWMutex
 	// byName holds nil for a workflow that is broken.
@@ -123,12 +123,12 @@ func (c *Catalog) ProblemsOf(name string) source.Problems {
 	c.scanner.mu.Lock()
 	defer c.scanner.mu.Unlock()
 	var problems source.Problems
-	for _, s := range slices.Backward(c.scopes) {
-		paths := slices.DeleteFunc(slices.Sorted(maps.Keys(s.files)), func(path string) bool {
+	for _, each := range slices.Backward(c.folders) {
+		paths := slices.DeleteFunc(slices.Sorted(maps.Keys(each.files)), func(path string) bool {
 			return !strings.EqualFold(nameOf(path), name)
 		})
 		for _, path := range paths {
-			problems = append(problems, s.files[path].allProblems(path)...)
+			problems = append(problems, each.files[path].allProblems(path)...)
 		}
 		if len(paths) > 0 {
 			break
@@ -145,7 +145,7 @@ func (c *Catalog) LibraryFor(path string) *Library {
 	}
 	c.scanner.mu.Lock()
 	defer c.scanner.mu.Unlock()
-	files := c.scopes[0].shelves
+	files := c.folders[0].shelves
 	if project := ProjectOf(path); project != "" {
 		files = files.behind(project)
 	}

@@ -5,15 +5,9 @@ package workflows
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/nodes"
@@ -80,42 +74,4 @@ func LoadFile(path string, home *engine.Home, library *Library) (*Definition, so
 		return nil, problems
 	}
 	return Load(path, content, home, library)
-}
-
-// ReadFile reads as much of a YAML file as source.Parse needs to accept or refuse it.
-func ReadFile(path string) ([]byte, source.Problems) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, unreadable(path, err)
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, source.MaxSize+1))
-	if err != nil {
-		return nil, unreadable(path, err)
-	}
-	return content, nil
-}
-
-func unreadable(path string, err error) source.Problems {
-	return source.Problems{source.Unreadable(path, "cannot be read: "+withoutPath(err).Error())}
-}
-
-func withoutPath(err error) error {
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		return inner.Err
-	}
-	return err
-}
-
-// IsWorkflowFile reports whether a file's name is that of a workflow, and not of
-// a conversation test or an editor's hidden copy.
-func IsWorkflowFile(path string) bool {
-	extension := strings.ToLower(filepath.Ext(path))
-	name := strings.ToLower(nameOf(path))
-	return (extension == ".yaml" || extension == ".yml") &&
-		name != "" && !strings.HasPrefix(name, ".") && !strings.HasSuffix(name, ".test")
-}
-
-func nameOf(path string) string {
-	return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 }

@@ -2,12 +2,8 @@ package workflows
 
 import (
 	"io/fs"
-	"slices"
 	"strings"
 )
-
-// Starters lists the bundled workflows, by name.
-func Starters() []*Definition { return slices.Clone(starters()) }
 
 // StarterKit returns what a home needs to have a starter as its own, by path within the home:
 // the workflow, its tests, its agents, its data and the collections that it or its agents name.

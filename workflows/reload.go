@@ -21,29 +21,29 @@ type scanner struct {
 	home     *Catalog
 	projects map[string]*Catalog
 
-	// mu guards the rest and the scopes' files, and lets one Reload run at a time.
+	// mu guards the rest and the folders' files, and lets one Reload run at a time.
 	mu sync.Mutex
-	// scopes are the home's and then each project's.
-	scopes []*scope
+	// folders are the home's and then each project's.
+	folders []*folder
 	// agents is replaced, never changed. agentProblems are those of all its files.
 	agents        Agents
 	agentProblems source.Problems
 }
 
 func newScanner(options Options) *scanner {
-	shared := &scope{folder: options.Folder, shelves: shelves{{root: options.Root}}, home: options.Home}
-	s := &scanner{options: options, scopes: []*scope{shared}, projects: map[string]*Catalog{}}
-	add := func(folder string) *scope {
-		own := &scope{folder: ProjectFolder(folder), shelves: shared.shelves.behind(folder), home: options.Home}
-		s.scopes = append(s.scopes, own)
+	shared := &folder{path: options.Folder, shelves: shelves{{root: options.Root}}, home: options.Home}
+	s := &scanner{options: options, folders: []*folder{shared}, projects: map[string]*Catalog{}}
+	add := func(project string) *folder {
+		own := &folder{path: ProjectFolder(project), shelves: shared.shelves.behind(project), home: options.Home}
+		s.folders = append(s.folders, own)
 		return own
 	}
 	if options.Root != "" && !options.rootIsProject() {
 		add(options.Root)
 	}
-	s.home = &Catalog{scanner: s, scopes: slices.Clone(s.scopes)}
+	s.home = &Catalog{scanner: s, folders: slices.Clone(s.folders)}
 	for _, name := range slices.Sorted(maps.Keys(options.Projects)) {
-		s.projects[name] = &Catalog{scanner: s, scopes: append(slices.Clone(s.home.scopes), add(options.Projects[name]))}
+		s.projects[name] = &Catalog{scanner: s, folders: append(slices.Clone(s.home.folders), add(options.Projects[name]))}
 	}
 	return s
 }
@@ -51,9 +51,9 @@ func newScanner(options Options) *scanner {
 // rootIsProject reports whether the home's .keelson/ belongs to one of the projects.
 func (o Options) rootIsProject() bool {
 	root, _ := filepath.Abs(o.Root)
-	return slices.ContainsFunc(slices.Collect(maps.Values(o.Projects)), func(folder string) bool {
-		folder, _ = filepath.Abs(folder)
-		return folder == root
+	return slices.ContainsFunc(slices.Collect(maps.Values(o.Projects)), func(project string) bool {
+		project, _ = filepath.Abs(project)
+		return project == root
 	})
 }
 
@@ -92,7 +92,7 @@ func (c *Catalog) Reload() []Change {
 	defer s.mu.Unlock()
 	agentsChanged := s.refreshAgents()
 	var changes []Change
-	for _, each := range s.scopes {
+	for _, each := range s.folders {
 		changes = append(changes, each.scan(s.agents, agentsChanged)...)
 	}
 	problems := s.problems()
@@ -105,7 +105,7 @@ func (c *Catalog) Reload() []Change {
 
 func (s *scanner) problems() source.Problems {
 	var problems source.Problems
-	for _, each := range s.scopes {
+	for _, each := range s.folders {
 		problems = append(problems, each.folderProblems...)
 		for _, path := range slices.Sorted(maps.Keys(each.files)) {
 			problems = append(problems, each.files[path].allProblems(path)...)
@@ -120,15 +120,15 @@ func (s *scanner) problems() source.Problems {
 	})
 }
 
-// publish merges the starters and the scopes, of which each hides those before it.
+// publish merges the starters and the folders, of which each hides those before it.
 func (c *Catalog) publish(problems source.Problems) {
 	byName := map[string]*Definition{}
-	if len(c.scopes[0].files) == 0 || c.scanner.options.Starters {
+	if len(c.folders[0].files) == 0 || c.scanner.options.Starters {
 		for _, starter := range starters() {
 			byName[starter.Name] = starter
 		}
 	}
-	for _, each := range c.scopes {
+	for _, each := range c.folders {
 		for path, f := range each.files {
 			if f.rival == "" {
 				byName[strings.ToLower(nameOf(path))] = f.good

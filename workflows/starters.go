@@ -3,6 +3,7 @@ package workflows
 import (
 	"embed"
 	"io/fs"
+	"slices"
 	"sync"
 )
 
@@ -37,4 +38,20 @@ func (bundled) Read(path string) ([]byte, error) {
 func StarterCollections() fs.FS {
 	folder, _ := fs.Sub(starterFiles, "starters/collections")
 	return folder
+}
+
+// Starters lists the bundled workflows, by name.
+func Starters() []*Definition { return slices.Clone(starters()) }
+
+// IsStarter reports whether a definition is one of the bundled ones, and not a home's copy.
+func (d *Definition) IsStarter() bool { return slices.Contains(starters(), d) }
+
+// StarterTests returns the conversation tests of the starters, as NAME.test.yaml, by their names.
+func StarterTests() map[string][]byte {
+	paths, _ := fs.Glob(starterFiles, "starters/*.test.yaml")
+	tests := map[string][]byte{}
+	for _, path := range paths {
+		tests[path[len("starters/"):]], _ = starterFiles.ReadFile(path)
+	}
+	return tests
 }

@@ -21,9 +21,9 @@ type agent struct {
 	listed   string
 	pipeline bool
 	// task, if present, takes the conversation's place for a pipeline agent.
-	task     text
-	taskNode source.Node
-	handoffs []handoff
+	task       text
+	taskNode   source.Node
+	agentEdges []agentEdge
 }
 
 var _ resumer = (*agent)(nil)

@@ -35,7 +35,10 @@ type approval struct {
 	lifetime time.Duration
 }
 
-var _ resumer = (*approval)(nil)
+var (
+	_ resumer    = (*approval)(nil)
+	_ unattended = (*approval)(nil)
+)
 
 func loadApproval(l *loader, fields source.Fields) action {
 	approvers := fields.Get("approvers")
@@ -146,8 +149,8 @@ func (a *approval) request(v visit, approvers, within engine.Audience) {
 	v.RequestApproval(v.step.name, request, a.lifetime)
 }
 
-// decider is the address of who settled an approval, or their id where that is unknown.
-func decider(verdict *engine.Verdict) string { return cmp.Or(verdict.By.Email, verdict.By.ID) }
+// settledBy is the address of who settled an approval, or their id where that is unknown.
+func settledBy(verdict *engine.Verdict) string { return cmp.Or(verdict.By.Email, verdict.By.ID) }
 
 func (a *approval) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
 	verdict := outcome.Verdict
@@ -156,7 +159,7 @@ func (a *approval) resume(v visit, outcome engine.Outcome) (*value.Object, error
 		return nil, nil
 	}
 	output := value.NewObject().
-		Set("branch", string(verdict.Ruling)).Set("approver", decider(verdict)).
+		Set("branch", string(verdict.Ruling)).Set("approver", settledBy(verdict)).
 		Set("reason", verdict.Reason).Set("decided_at", verdict.At.Format(time.RFC3339))
 	switch {
 	case verdict.Edit != nil:
@@ -165,4 +168,19 @@ func (a *approval) resume(v visit, outcome engine.Outcome) (*value.Object, error
 		output.Set("text", v.record().Input.At("edit")).Set("edited", false)
 	}
 	return output, nil
+}
+
+// checkUnattended also warns of a request that a trigger's run could only wait out.
+func (a *approval) checkUnattended(d *draft, triggers []engine.Trigger) {
+	approvers := d.fields.Get("approvers")
+	if !approvers.Written() {
+		d.node.Key().Errorf(`step %q needs "approvers": %s`, d.name, nobodyThere)
+	}
+	if a.allowSelf || len(a.approvers.Roles) > 0 || len(a.approvers.Members) != 1 {
+		return
+	}
+	only := a.approvers.Members[0]
+	if only != "" && slices.ContainsFunc(triggers, func(t engine.Trigger) bool { return t.Owner == only }) {
+		approvers.Key().Warnf("%s owns a trigger, and so cannot decide for its runs; name someone else too, or add allow_self: true", only)
+	}
 }

@@ -92,14 +92,14 @@ func (*classify) brief(open []poll) (string, shape) {
 }
 
 // output also takes a bare label, if only one question was open.
-func (c *classify) output(t tally, open []poll, reply string) (*value.Object, error) {
+func (c *classify) output(s standing, open []poll, reply string) (*value.Object, error) {
 	written, ok := objectIn(reply)
 	if !ok && len(open) == 1 {
 		written = value.NewObject().Set(open[0].name, reply)
 	}
 	output := value.NewObject()
 	for _, p := range c.polls {
-		entry, decided := t.answers.Get(p.name)
+		entry, decided := s.answers.Get(p.name)
 		if !decided {
 			label := p.find(value.Text(written.At(p.name)))
 			if label < 0 {
@@ -109,5 +109,5 @@ func (c *classify) output(t tally, open []poll, reply string) (*value.Object, er
 		}
 		output.Set(p.name, entry)
 	}
-	return t.sign(output, open), nil
+	return s.sign(output, open), nil
 }

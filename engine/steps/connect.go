@@ -10,8 +10,8 @@ import (
 // connect gives a step its edges, and checks that they are exactly those that it needs.
 func (l *loader) connect(d *draft) {
 	var labels []string
-	if chooser, chooses := d.action.(brancher); chooses {
-		labels = chooser.branches()
+	if action, chooses := d.action.(brancher); chooses {
+		labels = action.branches()
 	}
 	d.branches = map[string]*step{}
 	seen := map[string]bool{}
@@ -52,7 +52,7 @@ func (d *draft) attach(e edge, labels []string, seen map[string]bool) bool {
 	switch {
 	case e.kind == "" || e.kind == errorEdge && d.onError == "":
 	case e.kind == branchEdge && !chooses:
-		e.label.Key().Errorf("step %q has no branches; only a condition, router, approval or handoff does", d.name)
+		e.label.Key().Errorf("step %q has no branches; remove this label, or put a condition or a router after the step", d.name)
 	case e.kind == branchEdge:
 		return d.attachBranch(e, labels)
 	case e.kind == thenEdge && chooses && d.vague:

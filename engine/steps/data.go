@@ -40,7 +40,7 @@ func readData(node source.Node, files engine.Files) any {
 	case !node.Present():
 		node.Errorf("%s needs the path of a file, such as data/%s.csv", node.Label(), node.Name())
 	case written == "":
-	case strings.Contains(written, "{{"):
+	case holdsTemplate(written):
 		node.Errorf("a data file's path must be written out, not a template")
 	case !strings.HasPrefix(name, "data/") || strings.Contains(name, `\`):
 		node.Errorf("a data file lies in the home's data folder; write its path with slashes, as in data/%s.csv", node.Name())

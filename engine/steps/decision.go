@@ -40,7 +40,7 @@ type chooser interface {
 	brief(open []poll) (task string, reply shape)
 	// output joins the answers that a decision model gave with a chat model's reply
 	// for the open polls, of which there may be none.
-	output(t tally, open []poll, reply string) (*value.Object, error)
+	output(s standing, open []poll, reply string) (*value.Object, error)
 }
 
 func (l *loader) decision(fields source.Fields) decision {
@@ -59,9 +59,9 @@ func (l *loader) decision(fields source.Fields) decision {
 	return d
 }
 
-// tally is a decision's progress. It outlasts a retry, which so repeats only the
+// standing is a decision's progress. It outlasts a retry, which so repeats only the
 // chat model's call.
-type tally struct {
+type standing struct {
 	// asked counts the polls that the decision model is done with.
 	asked int
 	// answers holds those that it was sure of, by the poll's name.
@@ -70,67 +70,59 @@ type tally struct {
 	fallback string
 }
 
-func tallyOf(v visit) tally {
+func standingOf(v visit) standing {
 	progress := v.record().Progress
 	asked, _ := value.Whole(progress.At("asked"))
 	answers, _ := progress.At("answers").(*value.Object)
-	return tally{asked: int(asked), answers: cmp.Or(answers.AsStored(), value.NewObject()), fallback: value.Text(progress.At("fallback"))}
+	return standing{asked: int(asked), answers: cmp.Or(answers.AsStored(), value.NewObject()), fallback: value.Text(progress.At("fallback"))}
 }
 
-func (t tally) save(v visit) {
-	v.record().Progress = value.NewObject().Set("asked", int64(t.asked)).Set("answers", t.answers.AsStored()).Set("fallback", t.fallback)
+func (s standing) save(v visit) {
+	v.record().Progress = value.NewObject().Set("asked", int64(s.asked)).Set("answers", s.answers.AsStored()).Set("fallback", s.fallback)
 }
 
 // sign adds to an output who decided, and why.
-func (t tally) sign(output *value.Object, open []poll) *value.Object {
+func (s standing) sign(output *value.Object, open []poll) *value.Object {
 	by := byBoth
 	switch {
 	case len(open) == 0:
 		by = byDecider
-	case t.answers.Len() == 0:
+	case s.answers.Len() == 0:
 		by = byChat
 	}
-	return output.Set("engine", by).Set("fallback_reason", t.fallback)
+	return output.Set("engine", by).Set("fallback_reason", s.fallback)
 }
 
 func (d *decision) begin(v visit, c chooser) (*value.Object, error) {
 	if v.record().Progress != nil {
-		return d.proceed(v, c, tallyOf(v))
+		return d.proceed(v, c, standingOf(v))
 	}
 	input, err := d.input.renderOrMessage(v)
 	if err != nil {
 		return nil, err
 	}
-	t, model := tally{answers: value.NewObject()}, cmp.Or(d.model, engine.DefaultDecider)
+	s, model := standing{answers: value.NewObject()}, cmp.Or(d.model, engine.DefaultDecider)
 	if !slices.Contains(v.Deciders, model) {
-		t.asked, model = len(d.polls), cmp.Or(d.model, engine.DefaultModel)
+		s.asked, model = len(d.polls), cmp.Or(d.model, engine.DefaultModel)
 	}
 	v.record().Input = value.NewObject().Set("model", model).Set("input", input)
-	return d.proceed(v, c, t)
-}
-
-// renderOrMessage renders a field whose default is the person's message.
-func (t text) renderOrMessage(v visit) (string, error) {
-	if !t.present() {
-		return v.Run.Request.Message, nil
-	}
-	return t.render(v)
+	return d.proceed(v, c, s)
 }
 
 // proceed makes the next call, or returns the output if none is needed.
-func (d *decision) proceed(v visit, c chooser, t tally) (*value.Object, error) {
-	t.save(v)
+func (d *decision) proceed(v visit, c chooser, s standing) (*value.Object, error) {
+	s.save(v)
 	call := engine.ModelCall{Alias: value.Text(v.record().Input.At("model"))}
 	var system string
-	switch open := d.open(t); {
-	case t.asked < len(d.polls):
-		call.Decide, system = true, d.polls[t.asked].ballot()
+	switch open := d.open(s); {
+	case s.asked < len(d.polls):
+		call.Decide, system = true, d.polls[s.asked].ballot()
 	case len(open) == 0:
-		return c.output(t, nil, "")
+		return c.output(s, nil, "")
 	default:
 		task, reply := c.brief(open)
 		call.Schema, system = reply.schema(), task+"\n"+reply.instructions()
-		if t.fallback != "" {
+		if s.fallback != "" {
 			call.Alias = engine.DefaultModel
 		}
 	}
@@ -141,38 +133,38 @@ func (d *decision) proceed(v visit, c chooser, t tally) (*value.Object, error) {
 	return nil, v.callModel(call)
 }
 
-func (d *decision) open(t tally) []poll {
-	return slices.DeleteFunc(slices.Clone(d.polls), func(p poll) bool { return t.answers.At(p.name) != nil })
+func (d *decision) open(s standing) []poll {
+	return slices.DeleteFunc(slices.Clone(d.polls), func(p poll) bool { return s.answers.At(p.name) != nil })
 }
 
 // recovers takes on the failure of a decision model, but not of a chat model.
 func (d *decision) recovers(v visit, failure *engine.Failure) bool {
-	return failure.Kind != engine.FailLimit && tallyOf(v).asked < len(d.polls)
+	return failure.Kind != engine.FailLimit && standingOf(v).asked < len(d.polls)
 }
 
 // hear takes a call's outcome. A decision model that fails, or tells no odds, is
 // asked nothing further.
 func (d *decision) hear(v visit, c chooser, outcome engine.Outcome) (*value.Object, error) {
-	t := tallyOf(v)
+	s := standingOf(v)
 	switch {
-	case t.asked == len(d.polls):
-		return c.output(t, d.open(t), outcome.Completion.Text)
+	case s.asked == len(d.polls):
+		return c.output(s, d.open(s), outcome.Completion.Text)
 	case outcome.Failure != nil:
 		v.Warn(fmt.Sprintf("step %q: the decision model failed: %s", v.step.name, outcome.Failure.Message))
-		t.asked, t.fallback = len(d.polls), fallbackFailed
+		s.asked, s.fallback = len(d.polls), fallbackFailed
 	case len(outcome.Completion.Odds) == 0:
-		t.asked, t.fallback = len(d.polls), fallbackNoOdds
+		s.asked, s.fallback = len(d.polls), fallbackNoOdds
 	default:
-		p := d.polls[t.asked]
-		t.asked++
+		p := d.polls[s.asked]
+		s.asked++
 		switch odds := p.count(outcome.Completion.Odds); {
 		case odds == nil:
-			t.fallback = fallbackNoOdds
+			s.fallback = fallbackNoOdds
 		case rounded(slices.Max(odds)) < d.minConfidence:
-			t.fallback = fallbackUnsure
+			s.fallback = fallbackUnsure
 		default:
-			t.answers.Set(p.name, p.result(odds))
+			s.answers.Set(p.name, p.result(odds))
 		}
 	}
-	return d.proceed(v, c, t)
+	return d.proceed(v, c, s)
 }

@@ -33,7 +33,7 @@ type edge struct {
 	approval bool
 }
 
-func (e edge) isHandoff() bool { return e.kind == transferEdge || e.kind == delegateEdge }
+func (e edge) joinsAgents() bool { return e.kind == transferEdge || e.kind == delegateEdge }
 
 func (e edge) target() *step {
 	if e.to == nil {
@@ -93,7 +93,7 @@ func (l *loader) loadEdge(node source.Node, start *draft) {
 	switch {
 	case origin == nil:
 		l.strays = append(l.strays, e)
-	case !l.takeHandoff(origin, e, fields):
+	case !l.takeAgentEdge(origin, e, fields):
 		origin.edges = append(origin.edges, e)
 	}
 }

@@ -1,9 +1,6 @@
 package steps
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/value"
 )
@@ -56,18 +53,4 @@ func (v visit) taskFailure(task *engine.Task, failure engine.Failure) *engine.Fa
 		failure.RetryAfter = 0
 	}
 	return &failure
-}
-
-// setCut adds as much of a text to an output as that has room for, and warns of a loss.
-func (v visit) setCut(output *value.Object, name, text string) *value.Object {
-	if room := max(roomIn(output), 0); len(text) > room {
-		text = strings.ToValidUTF8(text[:room], "")
-		v.Warn(fmt.Sprintf("step %q: %q was cut to fit the limit of %d KB on its output", v.step.name, name, engine.MaxOutput>>10))
-	}
-	return output.Set(name, text)
-}
-
-// roomIn is how many more bytes an output may take.
-func roomIn(output *value.Object) int {
-	return engine.MaxOutput - value.Size(output, engine.MaxOutput)
 }

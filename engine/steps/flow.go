@@ -1,16 +1,10 @@
 package steps
 
 import (
-	"errors"
-	"fmt"
-	"strings"
-
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/guard"
 	"github.com/bobbin/bobbin/engine/internal/value"
 )
-
-const silentNotice = "The workflow finished without a reply."
 
 // flow follows one edge at a time, from start until no edge is left.
 type flow struct {
@@ -59,8 +53,8 @@ const (
 // Start implements engine.Flow.
 func (f *flow) Start(p *engine.Pass) {
 	v := visit{Pass: p, flow: f}
-	if gate := f.steps[gateName]; gate != nil && hasMessage(p.Run) {
-		v.begin(gate)
+	if check := f.steps[inputCheckName]; check != nil && hasMessage(p.Run) {
+		v.begin(check)
 	} else {
 		v.enter(f.opening(p))
 	}
@@ -98,137 +92,4 @@ func (f *flow) Continue(p *engine.Pass, name string, outcome engine.Outcome) {
 	default:
 		v.conclude(v.step.action.(resumer).resume(v, outcome))
 	}
-}
-
-// visit is one step of one run, during one pass.
-type visit struct {
-	*engine.Pass
-	flow *flow
-	// step has the name of its record, which inside a container tells the round.
-	step  *step
-	round *round
-	// shadowed holds values that templates read in place of some variables' own.
-	shadowed *value.Object
-}
-
-// enter runs a step of the visit's round and, through conclude, all that follow it without waiting.
-func (v visit) enter(next *step) {
-	switch _, halted := v.halted(); {
-	case halted:
-	case next == nil && v.round != nil:
-		v.endRound(nil)
-	case next == nil:
-		if !v.Run.Replied && !v.Run.Request.Triggered() {
-			v.Warn("the flow ended without a reply")
-			v.Say("", silentNotice)
-		}
-		v.SucceedRun()
-	default:
-		if failure := v.CountStep(); failure != nil {
-			v.FailRun(failure.Message)
-		} else {
-			v.begin(next)
-		}
-	}
-}
-
-func (v visit) begin(s *step) {
-	v = visit{Pass: v.Pass, flow: v.flow, step: v.round.instance(s), round: v.round}
-	v.Begin(v.step.name, v.step.title)
-	v.conclude(s.action.start(v))
-}
-
-// record is the step's record, for changing.
-func (v visit) record() *engine.Step { return v.Step(v.step.name) }
-
-func (v visit) conclude(output *value.Object, err error) {
-	if err == nil && output != nil {
-		err = checkOutput(output)
-	}
-	if err != nil {
-		v.fail(err)
-		return
-	}
-	if output == nil {
-		return
-	}
-	v.Succeed(v.step.name, output)
-	v.enter(v.next(output))
-}
-
-// director is an action that goes on along no edge of the flow.
-type director interface {
-	next(v visit, output *value.Object) *step
-}
-
-func (v visit) next(output *value.Object) *step {
-	switch action := v.step.action.(type) {
-	case director:
-		return action.next(v, output)
-	case brancher:
-		return v.step.branches[value.Text(output.At("branch"))]
-	default:
-		return v.step.then
-	}
-}
-
-// recoverer is a resumer that can do without some of its tasks.
-type recoverer interface {
-	// recovers reports whether resume is to get the failure.
-	recovers(v visit, failure *engine.Failure) bool
-}
-
-func (v visit) recovers(failure *engine.Failure) bool {
-	action, ok := v.step.action.(recoverer)
-	return ok && action.recovers(v, failure)
-}
-
-// asFailure is an error as a record keeps it. An interruption always says that it is one.
-func asFailure(err error) *engine.Failure {
-	const word = string(engine.FailInterrupted)
-	switch failure, ok := errors.AsType[*engine.Failure](err); {
-	case !ok:
-		return &engine.Failure{Kind: engine.FailInvalid, Message: err.Error()}
-	case failure.Kind == engine.FailInterrupted && !strings.Contains(failure.Message, word):
-		return &engine.Failure{Kind: failure.Kind, Message: word + ": " + failure.Message}
-	default:
-		return failure
-	}
-}
-
-func (v visit) fail(err error) {
-	failure := asFailure(err)
-	_, halted := v.halted()
-	if !halted && v.Retry(v.step.name, v.step.retry, failure) {
-		return
-	}
-	v.Fail(v.step.name, failure)
-	switch {
-	case halted:
-	case failure.Kind == engine.FailLimit:
-		v.FailRun(failure.Message)
-	case v.step.onError == onErrorContinue:
-		v.enter(v.step.then)
-	case v.step.onError == onErrorBranch:
-		v.enter(v.step.rescue)
-	case v.round != nil:
-		name := strings.TrimPrefix(v.step.name, v.round.recordName(""))
-		v.endRound(&engine.Failure{Kind: failure.Kind, Message: fmt.Sprintf("%s %q failed: %s", v.step.noun(), name, failure.Message)})
-	default:
-		v.FailRun(fmt.Sprintf("%s %q failed: %s", v.step.noun(), v.step.name, failure.Message))
-	}
-}
-
-// checkOutput holds the values of an output, taken together, to their limits.
-func checkOutput(output *value.Object) error {
-	size := 0
-	for _, field := range output.All() {
-		if size += value.Size(field, engine.MaxOutput); size > engine.MaxOutput {
-			return fmt.Errorf("its output is larger than the limit of %d KB", engine.MaxOutput>>10)
-		}
-		if value.Depth(field) > value.MaxDepth {
-			return fmt.Errorf("its output nests more than %d levels deep", value.MaxDepth)
-		}
-	}
-	return nil
 }

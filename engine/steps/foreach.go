@@ -53,8 +53,8 @@ func eachItems(v any) ([]any, error) {
 	switch {
 	case !isList && v != nil && v != "":
 		return nil, fmt.Errorf(`"items" must be a list, not %s`, value.Describe(v))
-	case len(items) > engine.MaxItems:
-		return nil, fmt.Errorf(`"items" has %d items, and the limit is %d`, len(items), engine.MaxItems)
+	case len(items) > value.MaxItems:
+		return nil, fmt.Errorf(`"items" has %d items, and the limit is %d`, len(items), value.MaxItems)
 	default:
 		return items, nil
 	}

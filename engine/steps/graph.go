@@ -43,13 +43,13 @@ func (d *draft) explore(reached map[*draft]bool) {
 	}
 }
 
-func (d *draft) exploreWithHandoffs(reached map[*draft]bool) {
+func (d *draft) exploreAll(reached map[*draft]bool) {
 	if d == nil || reached[d] {
 		return
 	}
 	reached[d] = true
-	for _, e := range slices.Concat(d.edges, d.handoffs) {
-		e.to.exploreWithHandoffs(reached)
+	for _, e := range slices.Concat(d.edges, d.agentEdges) {
+		e.to.exploreAll(reached)
 	}
 }
 
@@ -83,7 +83,7 @@ func (l *loader) checkReachable() {
 		return
 	}
 	reached := map[*draft]bool{}
-	l.first.exploreWithHandoffs(reached)
+	l.first.exploreAll(reached)
 	var orphans []*draft
 	for _, d := range l.order {
 		if !reached[d] && !slices.ContainsFunc(l.order, func(other *draft) bool { return other.leadsTo(d) }) {

@@ -1,118 +1,65 @@
 package steps
 
 import (
-	"fmt"
-	"slices"
+	"cmp"
 	"strings"
+	"time"
 
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/common"
+	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
 
-// handoff is a transfer or delegate edge, which its agent sees as a tool.
-type handoff struct {
-	tool      engine.Tool
-	to        *step
-	transfers bool
-	// approval asks the person in the chat first.
-	approval bool
-}
+var handoffKind = kind{fields: []string{"to", "message", "expires_in"}, pauses: true, load: loadHandoff}
 
-// takeHandoff reports whether an edge is one between agents, or was meant as one,
-// and so is no part of the flow.
-func (l *loader) takeHandoff(from *draft, e edge, fields source.Fields) bool {
-	betweenAgents := from.agent != nil && e.to != nil && e.to.agent != nil
-	switch {
-	case betweenAgents && !fields.Get("kind").Written():
-		e.node.Errorf(`an edge between two agents needs "kind": transfer, delegate or then`)
-		l.unsound = true
-	case !e.isHandoff():
-		if e.kind != "" {
-			forbid(fields, "only a transfer or delegate edge has it", "when", "approval")
-		}
-		return false
-	case e.to == nil && fields.Get("to").Word() != endName:
-	case !betweenAgents:
-		fields.Get("kind").Errorf("a %s edge goes from one agent to another", e.kind)
-		l.unsound = true
-	case e.to == from:
-		e.node.Errorf("agent %q cannot %s to itself", from.name, e.kind)
-	case slices.ContainsFunc(from.handoffs, func(other edge) bool { return other.to == e.to && other.kind == e.kind }):
-		e.node.Errorf("agent %q already has a %s edge to %q", from.name, e.kind, e.to.name)
-	default:
-		e.when, e.approval = fields.Get("when").TextUpTo(maxPreface), fields.Get("approval").Bool(false)
-		from.handoffs = append(from.handoffs, e)
-	}
-	return true
-}
-
-// connectAgents tells holders from pipeline agents, and gives each its handoffs.
-func (l *loader) connectAgents() {
-	agents := l.agents()
-	for _, d := range agents {
-		if d.within.owner != nil {
-			checkNestedAgent(d)
-		}
-		d.agent.pipeline = d.within.owner != nil || slices.ContainsFunc(d.edges, func(e edge) bool { return e.kind == thenEdge })
-		if d.agent.taskNode.Present() && !d.agent.pipeline && !l.unsound {
-			d.agent.taskNode.Key().Errorf(`"input" is for a pipeline agent; give %q a then edge, or remove it`, d.name)
-		}
-	}
-	for _, d := range agents {
-		for _, e := range d.handoffs {
-			for _, end := range []*draft{d, e.to} {
-				if e.kind == transferEdge && end.agent.pipeline && d.within.owner == nil {
-					e.node.Errorf("agent %q has a then edge, so it cannot hold the conversation or take part in a transfer", end.name)
-				}
-			}
-			d.agent.handoffs = append(d.agent.handoffs, handoff{
-				tool: d.agent.toolFor(e), to: e.to.step, transfers: e.kind == transferEdge, approval: e.approval,
-			})
-		}
-	}
-}
-
-// checkNestedAgent reports all that would need the conversation, or its person, in a container.
-func checkNestedAgent(d *draft) {
-	inside := fmt.Sprintf("agent %q works inside %q", d.name, d.within.owner.name)
-	if slices.ContainsFunc(d.agent.grants, func(g grant) bool { return g.confirm }) {
-		d.node.Errorf("%s, where it cannot wait to have a tool confirmed", inside)
-	}
-	for _, e := range d.handoffs {
-		if e.kind == transferEdge {
-			e.node.Errorf("%s, where it has no conversation to transfer", inside)
-		} else if e.approval {
-			e.node.Errorf("%s, where it cannot wait for approval", inside)
-		}
-	}
-}
-
-var (
-	transferShape = shape{{name: "reason", holds: "string", description: "What the other agent should know"}}
-	delegateShape = shape{{name: "task", holds: "string", required: true, description: "The whole task. The other agent sees nothing else."}}
+const (
+	resolvedBranch        = "resolved"
+	defaultHandoffMessage = "This conversation needs a person."
 )
 
-func (a *agent) toolFor(e edge) engine.Tool {
-	// The rest of a name's 64 characters is left for a number, should two be alike.
-	base := head(e.kind+"_to_"+strings.ReplaceAll(e.to.name, "/", "_"), 60)
-	name := base
-	for number := 2; a.handoffNamed(name) != nil; number++ {
-		name = fmt.Sprintf("%s_%d", base, number)
-	}
-	purpose, parameters := "Give a task to the agent %s, and get its answer.", delegateShape
-	if e.kind == transferEdge {
-		purpose, parameters = "Hand this conversation over to the agent %s, who then answers in your place.", transferShape
-	}
-	description := strings.TrimSpace(fmt.Sprintf(purpose, e.to.name) + " " + e.to.agent.description)
-	if e.when != "" {
-		description += "\nUse it when: " + e.when
-	}
-	return engine.Tool{Name: name, Description: description, Parameters: parameters.schema()}
+// handoff gives the thread to people, until one of them resolves it.
+type handoff struct {
+	to       engine.Audience
+	message  text
+	lifetime time.Duration
 }
 
-func (a *agent) handoffNamed(tool string) *handoff {
-	if i := slices.IndexFunc(a.handoffs, func(h handoff) bool { return h.tool.Name == tool }); i >= 0 {
-		return &a.handoffs[i]
+var _ resumer = (*handoff)(nil)
+
+func loadHandoff(l *loader, fields source.Fields) action {
+	h := &handoff{message: l.text(fields.Get("message")), lifetime: loadLifetime(fields)}
+	to := fields.Require("to")
+	clean := to.Checkpoint()
+	if h.to = common.Audience(to.Fields("roles", "members"), l.home); h.to.Empty() && to.Present() && clean() {
+		to.Key().Errorf(`"to" names nobody; add roles or members`)
 	}
-	return nil
+	l.workflow.NeedPeople(h.to)
+	return h
+}
+
+func (*handoff) branches() []string { return []string{resolvedBranch, string(engine.TimedOut)} }
+
+func (*handoff) outputs() []string { return []string{"branch", "resolved_by", "resolved_at"} }
+
+func (h *handoff) start(v visit) (*value.Object, error) {
+	message, err := h.message.render(v)
+	if err != nil {
+		return nil, err
+	}
+	message = cmp.Or(strings.TrimSpace(message), defaultHandoffMessage)
+	v.record().Input = value.NewObject().Set("message", message)
+	v.RequestApproval(v.step.name, engine.Approval{Message: message, Approvers: h.to, AllowSelf: true, Handoff: true}, h.lifetime)
+	return nil, nil
+}
+
+func (*handoff) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
+	verdict := outcome.Verdict
+	branch, at := string(engine.TimedOut), ""
+	if verdict.Ruling != engine.TimedOut {
+		branch, at = resolvedBranch, verdict.At.Format(time.RFC3339)
+		// A person has answered, so the run may end without a word.
+		v.Run.Replied = true
+	}
+	return value.NewObject().Set("branch", branch).Set("resolved_by", settledBy(verdict)).Set("resolved_at", at), nil
 }

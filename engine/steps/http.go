@@ -30,8 +30,8 @@ const (
 
 var httpMethods = []string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 
-// webCall is an http step.
-type webCall struct {
+// httpStep calls a web address.
+type httpStep struct {
 	// fixed holds the parts of the request that are never templates.
 	fixed       engine.WebRequest
 	url         webURL
@@ -53,7 +53,7 @@ func loadHTTP(l *loader, fields source.Fields) action {
 	if clean() && format != formatFeed && onlyNew.Bool(false) {
 		onlyNew.Key().Errorf(`"only_new" works only with format: feed`)
 	}
-	w := &webCall{
+	h := &httpStep{
 		fixed: engine.WebRequest{
 			Method:     loadMethod(fields.Get("method"), body.Present() || attachments.Present()),
 			Credential: l.configured(fields.Get("credential"), "credential", func(home *engine.Home) []string { return home.Credentials }),
@@ -69,14 +69,14 @@ func loadHTTP(l *loader, fields source.Fields) action {
 		format:      format,
 	}
 	for _, status := range fields.Get("accept").Words() {
-		w.accepted = append(w.accepted, status.Int(100, 599, 0))
+		h.accepted = append(h.accepted, status.Int(100, 599, 0))
 	}
-	if w.fixed.Method == "GET" || w.fixed.Method == "HEAD" {
-		forbid(fields, "a "+w.fixed.Method+" request carries no files", "attachments")
+	if h.fixed.Method == "GET" || h.fixed.Method == "HEAD" {
+		forbid(fields, "a "+h.fixed.Method+" request carries no files", "attachments")
 	} else if attachments.Present() && (body.IsList() || body.IsScalar() && !holdsTemplate(body.Text())) {
 		body.Errorf("%v", errFormBody)
 	}
-	return runner{w}
+	return runner{h}
 }
 
 func loadMethod(node source.Node, sends bool) string {
@@ -126,16 +126,16 @@ func (l *loader) asTyped(node source.Node) operand {
 
 // prepare records nothing of the address but its host, and no headers, since secrets
 // travel in all the rest.
-func (w *webCall) prepare(r *renderer) (*engine.Task, *value.Object) {
-	address, err := readURL(r.value(w.url))
+func (h *httpStep) prepare(r *renderer) (*engine.Task, *value.Object) {
+	address, err := readURL(r.value(h.url))
 	if r.note(err); err != nil {
 		return nil, nil
 	}
-	if query := w.query.get(r); query != "" {
+	if query := h.query.get(r); query != "" {
 		address.RawQuery = strings.TrimPrefix(address.RawQuery+"&"+query, "&")
 	}
-	request, body := w.fixed, value.AsStored(r.value(w.body))
-	request.URL, request.Headers, request.Attachments = address.String(), w.headers.get(r), w.attachments.get(r)
+	request, body := h.fixed, value.AsStored(r.value(h.body))
+	request.URL, request.Headers, request.Attachments = address.String(), h.headers.get(r), h.attachments.get(r)
 	r.note(setBody(&request, body))
 	input := value.NewObject().Set("method", request.Method).Set("host", address.Host)
 	if body != nil {

@@ -4,9 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/hint"
-	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
 
@@ -20,11 +18,11 @@ var kinds = map[string]kind{
 	"documents": documentsKind,
 	"email":     emailKind,
 	"for_each":  forEachKind,
-	"handoff":   handoverKind,
+	"handoff":   handoffKind,
 	"http":      httpKind,
 	"ingest":    ingestKind,
-	"loop":      loopKind,
 	"llm":       llmKind,
+	"loop":      loopKind,
 	"reply":     replyKind,
 	"retrieve":  retrieveKind,
 	"router":    routerKind,
@@ -39,8 +37,8 @@ type kind struct {
 	// fields are the keys that it takes besides those of every step. A kind that lists
 	// "title" reads that itself.
 	fields []string
-	// pauses is set for a kind that waits for a person, and so takes neither
-	// retry nor on_error.
+	// pauses is set for a kind that waits for a person, and so takes neither retry nor
+	// on_error, stands in no container, and rules out triggers unless its action is unattended.
 	pauses bool
 	// load reports problems through the fields, and always returns an action.
 	load func(l *loader, fields source.Fields) action
@@ -50,26 +48,6 @@ type kind struct {
 func (k kind) keys() []string {
 	own := slices.DeleteFunc(slices.Clone(k.fields), func(name string) bool { return slices.Contains(commonFields, name) })
 	return append(own, commonFields...)
-}
-
-// action is what a step does.
-type action interface {
-	// outputs names the fields that later steps may read.
-	outputs() []string
-	// start makes one attempt. It returns the step's output, or nil once it has
-	// opened a wait, which only a resumer does.
-	start(v visit) (*value.Object, error)
-}
-
-// resumer is an action that waits.
-type resumer interface {
-	// resume takes the outcome of the action's wait, and returns like start.
-	resume(v visit, outcome engine.Outcome) (*value.Object, error)
-}
-
-// brancher is an action that chooses an edge, by the "branch" in its output.
-type brancher interface {
-	branches() []string
 }
 
 // kindOf finds the kind to load a step as. Where that is wrong or missing, it

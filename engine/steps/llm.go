@@ -89,13 +89,6 @@ func (s *llm) start(v visit) (*value.Object, error) {
 	return nil, v.callModel(call)
 }
 
-func (v visit) callModel(call engine.ModelCall) error {
-	if failure := v.CallModel(v.step.name, call); failure != nil {
-		return failure
-	}
-	return nil
-}
-
 func (s *llm) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
 	written := outcome.Completion.Text
 	if len(s.shape) > 0 {

@@ -27,7 +27,7 @@ func (lv *level) draw(outline *engine.Outline, parent string) {
 			drawn.Title = cmp.Or(d.title, d.name)
 		}
 		outline.Boxes = append(outline.Boxes, drawn)
-		for _, e := range slices.Concat(d.edges, d.handoffs) {
+		for _, e := range slices.Concat(d.edges, d.agentEdges) {
 			outline.Arrows = append(outline.Arrows, engine.Arrow{From: drawn.Name, To: box(e.to), Kind: e.kind, Label: e.label.Word(), Parent: parent})
 		}
 		if d.inner != nil {

@@ -4,11 +4,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/markdown"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
@@ -32,7 +32,7 @@ func loadQuiz(l *loader, fields source.Fields, asks engine.QuestionType, preface
 	if asks != "" && !hasOptions(asks) {
 		node.Key().Errorf(`"items" works only with ask: choice or ask: multi`)
 	}
-	q := &quiz{asks: asks, preface: preface, sample: l.count(fields.Get("sample"), maxItems, maxItems), most: maxItems}
+	q := &quiz{asks: asks, preface: preface, sample: l.count(fields.Get("sample"), maxQuestions, maxQuestions), most: maxQuestions}
 	if fields.Get("sample").Present() {
 		q.most = maxBank
 	}
@@ -84,7 +84,7 @@ func (q *quiz) ask(v visit, items []item, position int, preface string) {
 func (q *quiz) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
 	v.Hear(outcome.Reply.Text)
 	record := v.record()
-	items, err := readItems(record.Input.At("items"), q.asks, maxItems)
+	items, err := readItems(record.Input.At("items"), q.asks, maxQuestions)
 	if err != nil {
 		return nil, err
 	}
@@ -143,7 +143,7 @@ func (i item) mark(answer *value.Object) string {
 	if answer.At("correct") == true {
 		return "✓ Correct!"
 	}
-	return "✗ The correct answer is **" + escapeMarkdown(strings.Join(i.correct, ", ")) + "**."
+	return "✗ The correct answer is **" + markdown.EscapeLabel(strings.Join(i.correct, ", ")) + "**."
 }
 
 // review gives the score and every answer. It opens with the feedback on the last
@@ -162,12 +162,12 @@ func review(items []item, answers []any) string {
 	var list []string
 	for position, item := range items {
 		answer := answers[position].(*value.Object)
-		given := escapeMarkdown(value.Text(answer.At("answer")))
+		given := markdown.EscapeLabel(value.Text(answer.At("answer")))
 		switch answer.At("correct") {
 		case true:
 			given = "✓ " + given
 		case false:
-			given = "✗ " + given + " (correct: " + escapeMarkdown(strings.Join(item.correct, ", ")) + ")"
+			given = "✗ " + given + " (correct: " + markdown.EscapeLabel(strings.Join(item.correct, ", ")) + ")"
 		default:
 			given = "→ " + given
 		}
@@ -175,18 +175,4 @@ func review(items []item, answers []any) string {
 		list = append(list, fmt.Sprintf("%d. %s", position+1, entry))
 	}
 	return strings.Join(append(paragraphs, strings.Join(list, "\n")), "\n\n")
-}
-
-// markup finds what Markdown would not show as it stands. An underscore inside a
-// word is safe.
-var markup = regexp.MustCompile("[\\\\*`~]|\\b_+|_+\\b|\\]\\(|<[A-Za-z/]|&#?\\w+;")
-
-// escapeMarkdown keeps a label, which is plain text, from being read as markup.
-func escapeMarkdown(label string) string {
-	return markup.ReplaceAllStringFunc(strings.ReplaceAll(label, "\n", " "), func(found string) string {
-		if found[0] == '_' {
-			return strings.Repeat(`\_`, len(found))
-		}
-		return `\` + found
-	})
 }

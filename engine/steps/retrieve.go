@@ -54,7 +54,7 @@ func (l *loader) collections(node source.Node, least int) []string {
 	for _, item := range items {
 		switch name := item.Word(); {
 		case name == "":
-		case strings.Contains(name, "{{") || strings.Contains(name, "{%"):
+		case holdsTemplate(name):
 			item.Errorf("a collection's name must be written out, not a template")
 		case slices.Contains(names, name):
 			item.Errorf("the collection %s is named twice", hint.Quote(name))

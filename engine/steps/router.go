@@ -42,8 +42,8 @@ func (r *router) brief(open []poll) (string, shape) {
 }
 
 // output also takes a bare label, which small models often give.
-func (r *router) output(t tally, open []poll, reply string) (*value.Object, error) {
-	result, _ := t.answers.At("branch").(*value.Object)
+func (r *router) output(s standing, open []poll, reply string) (*value.Object, error) {
+	result, _ := s.answers.At("branch").(*value.Object)
 	reason := ""
 	if len(open) > 0 {
 		if object, ok := objectIn(reply); ok {
@@ -55,7 +55,7 @@ func (r *router) output(t tally, open []poll, reply string) (*value.Object, erro
 		}
 		result = open[0].answer(label)
 	}
-	return t.sign(value.NewObject().
+	return s.sign(value.NewObject().
 		Set("branch", result.At("answer")).Set("reason", reason).
 		Set("confidence", result.At("confidence")).Set("probabilities", result.At("probabilities")), open), nil
 }

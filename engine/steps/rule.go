@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/bobbin/bobbin/engine/internal/pattern"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
@@ -63,16 +64,6 @@ func takesList(op string) bool { return op == "in" || op == "not_in" }
 
 func searchesText(op string) bool {
 	return op == "contains" || op == "not_contains" || op == "starts_with" || op == "ends_with"
-}
-
-// head returns the first characters of text.
-func head(text string, count int) string {
-	for offset := range text {
-		if count--; count < 0 {
-			return text[:offset]
-		}
-	}
-	return text
 }
 
 // ruleLoader loads the rules of one step, and counts their comparisons.
@@ -138,9 +129,9 @@ func (l *ruleLoader) comparison(fields source.Fields) rule {
 		forbid(fields, c.op+" looks only at the left side", "right")
 	case "regex":
 		right := fields.Require("right")
-		pattern := loadPattern(right)
+		compiled := pattern.Lazy(patternText(right, "; combine several rules with all or any"))
 		c.right = literal{right.Text()}
-		c.test = func(left, _ any) bool { return pattern().MatchString(head(value.Text(left), maxSearched)) }
+		c.test = func(left, _ any) bool { return compiled().MatchString(head(value.Text(left), maxSearched)) }
 	default:
 		c.right = l.right(fields, c.op)
 	}

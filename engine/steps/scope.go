@@ -101,10 +101,3 @@ func runValue(run *engine.Run) *value.Object {
 		Set("source", cmp.Or(run.Request.Source, user.Platform)).
 		Set("user", value.NewObject().Set("id", user.ID).Set("name", user.Name).Set("email", user.Email).Set("platform", user.Platform))
 }
-
-func orEmpty(object *value.Object) *value.Object {
-	if object == nil {
-		return value.NewObject()
-	}
-	return object
-}

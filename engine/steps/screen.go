@@ -20,7 +20,7 @@ type screener interface {
 
 var (
 	_ screener = (*speaker)(nil)
-	_ screener = (*gate)(nil)
+	_ screener = (*inputCheck)(nil)
 )
 
 // screened is a text after its guardrails: as they have left it, or their refusal.
@@ -125,36 +125,4 @@ func (speaker) rules(v visit, _ bool) []*guard.Rules { return []*guard.Rules{v.f
 func (speaker) screened(v visit, result screened) (*value.Object, error) {
 	v.say(result.text, v.flow.guardrails.Output)
 	return value.NewObject().Set("text", result.text), nil
-}
-
-// gateName is the record of a workflow's input check. No step can have this name.
-const gateName = "input guardrails"
-
-// gate checks a run's message before any step sees it.
-type gate struct{}
-
-func (gate) outputs() []string { return nil }
-
-func (gate) start(v visit) (*value.Object, error) {
-	return v.screen(engine.Screening{Text: v.Run.Request.Message})
-}
-
-func (gate) rules(v visit, _ bool) []*guard.Rules { return []*guard.Rules{v.flow.guardrails.Input} }
-
-func (gate) screened(v visit, result screened) (*value.Object, error) {
-	if result.refused {
-		v.Run.Request.Message = ""
-		v.Say("", result.text)
-	} else {
-		// The history may be from a workflow with other rules.
-		v.Run.Request.Message, v.Run.Request.History = result.text, checkedHistory(v.Run.Request.History, v.flow.guardrails.Input)
-	}
-	return value.NewObject().Set("refused", result.refused), nil
-}
-
-func (gate) next(v visit, output *value.Object) *step {
-	if output.At("refused") == true {
-		return nil
-	}
-	return v.flow.opening(v.Pass)
 }

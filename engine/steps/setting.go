@@ -3,7 +3,6 @@ package steps
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/hint"
@@ -81,10 +80,6 @@ func (l *loader) count(node source.Node, most, fallback int) setting[int] {
 	return s
 }
 
-func holdsTemplate(written string) bool {
-	return strings.Contains(written, "{{") || strings.Contains(written, "{%")
-}
-
 // fixedName reads a name that nothing in a run may choose.
 func fixedName(node source.Node) string {
 	name := node.Word()
@@ -102,26 +97,4 @@ func (l *loader) configured(node source.Node, what string, listed func(*engine.H
 		node.Errorf("%s (%ss are named in bobbin.yaml)", hint.Unknown(what, name, listed(l.home)), what)
 	}
 	return name
-}
-
-// oneOrMany returns a list's items, or else the value alone, or none for nothing. Unlike
-// asList it never looks into text, so what a person types stays one value.
-func oneOrMany(v any) []any {
-	switch v := v.(type) {
-	case nil:
-		return nil
-	case []any:
-		return v
-	default:
-		return []any{v}
-	}
-}
-
-// flattened is oneOrMany for a list whose items may be lists themselves.
-func flattened(v any) []any {
-	var all []any
-	for _, item := range oneOrMany(v) {
-		all = append(all, oneOrMany(item)...)
-	}
-	return all
 }

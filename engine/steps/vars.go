@@ -127,22 +127,3 @@ var examples = map[string]string{
 func (d variable) empty() any {
 	return map[string]any{"string": "", "list": []any{}, "object": value.NewObject()}[d.holds]
 }
-
-// hasType knows the type names of variables and of a model's output fields.
-func hasType(v any, name string) bool {
-	switch v.(type) {
-	case string:
-		return name == "string"
-	case bool:
-		return name == "boolean"
-	case int64, float64:
-		_, whole := value.Whole(v)
-		return name == "number" || name == "integer" && whole
-	case []any:
-		return name == "list" || name == "array"
-	case *value.Object:
-		return name == "object"
-	default:
-		return false
-	}
-}

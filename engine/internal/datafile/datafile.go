@@ -9,9 +9,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
@@ -54,20 +51,17 @@ func Read(files engine.Files, name string) (any, error) {
 	}
 }
 
-var (
-	errEmpty      = errors.New("the file is empty")
-	plainLineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-)
+var errEmpty = errors.New("the file is empty")
 
 func decode(content []byte) (string, error) {
 	if len(content) > source.MaxSize {
 		return "", fmt.Errorf("the file is larger than the limit of %d MB", source.MaxSize>>20)
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	text, err := source.Decode(content)
 	if err != nil {
 		return "", errors.New("the file is not text; save it as UTF-8")
 	}
-	text, number := plainLineEnds.Replace(string(decoded)), 0
+	number := 0
 	for line := range strings.Lines(text) {
 		if number++; !utf8.ValidString(line) || strings.Contains(line, "\x00") {
 			return "", fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", number)

@@ -2,21 +2,17 @@ package guard
 
 import (
 	"cmp"
-	"errors"
 	"regexp"
-	"regexp/syntax"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/hint"
+	"github.com/bobbin/bobbin/engine/internal/pattern"
 	"github.com/bobbin/bobbin/engine/source"
 )
 
 const (
-	maxRules   = 50
-	maxPattern = 500
+	maxRules = 50
 	// maxProse bounds a policy and the refusal.
 	maxProse = 2000
 
@@ -100,15 +96,11 @@ func prose(node source.Node) string {
 	return node.Word()
 }
 
-// loadPattern checks a regular expression now and compiles it at its first use.
 func loadPattern(node source.Node) func() *regexp.Regexp {
 	clean := node.Checkpoint()
-	written := node.TextUpTo(maxPattern)
+	written := node.TextUpTo(pattern.MaxLength)
 	if clean() && node.Word() != "" {
-		_, err := syntax.Parse(written, syntax.Perl)
-		if problem, invalid := errors.AsType[*syntax.Error](err); invalid {
-			node.ErrorWithin(max(strings.Index(written, problem.Expr), 0), "invalid regular expression: "+problem.Code.String())
-		}
+		pattern.Check(node, "")
 	}
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(written) })
+	return pattern.Lazy(written)
 }

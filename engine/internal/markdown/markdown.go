@@ -1,4 +1,4 @@
-// Package markdown reads and writes the little Markdown that citations need. Like a
+// Package markdown reads and writes the little Markdown that the engine needs. Like a
 // chat it knows no HTML, and unlike a full parser it is linear on any text.
 package markdown
 
@@ -31,4 +31,18 @@ func Closed(source string) string {
 		return source + "\n" + open.margin + open.marker
 	}
 	return source
+}
+
+// labelMarkup finds what Markdown would not show as it stands. An underscore inside a
+// word is safe.
+var labelMarkup = regexp.MustCompile("[\\\\*`~]|\\b_+|_+\\b|\\]\\(|<[A-Za-z/]|&#?\\w+;")
+
+// EscapeLabel puts plain text on one line, and escapes no more than it must.
+func EscapeLabel(label string) string {
+	return labelMarkup.ReplaceAllStringFunc(strings.ReplaceAll(label, "\n", " "), func(found string) string {
+		if found[0] == '_' {
+			return strings.Repeat(`\_`, len(found))
+		}
+		return `\` + found
+	})
 }

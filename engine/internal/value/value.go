@@ -9,6 +9,9 @@ import (
 	"strings"
 )
 
+// MaxItems is the longest list that a step goes through.
+const MaxItems = 1000
+
 // Text is the value as a template prints it: nothing for nil, whole numbers
 // without a decimal point, and lists and objects as JSON.
 func Text(v any) string {

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/internal/hint"
+	"github.com/bobbin/bobbin/engine/internal/label"
 	"github.com/bobbin/bobbin/engine/internal/value"
 )
 
@@ -66,8 +66,8 @@ type slots map[int]string
 func optionSlots(cells *value.Object, options any) slots {
 	if written, ok := options.(string); ok && !isEmpty(written) {
 		found := slots{}
-		for i, label := range splitCell(written, "|", "\n", ";") {
-			found.add(i+1, label)
+		for i, cell := range splitCell(written, "|", "\n", ";") {
+			found.add(i+1, cell)
 		}
 		return found
 	}
@@ -133,8 +133,8 @@ func (s slots) resolve(correct any) ([]string, error) {
 	}
 	var labels []string
 	for _, name := range names {
-		if label := s.label(name); label != "" {
-			labels = append(labels, label)
+		if found := s.label(name); found != "" {
+			labels = append(labels, found)
 		} else if !isEmpty(name) {
 			return nil, fmt.Errorf(`"correct" must be an option's label, number or letter, not %s`, hint.Quote(value.Text(correct)))
 		}
@@ -146,7 +146,7 @@ func (s slots) resolve(correct any) ([]string, error) {
 // It is empty if there is none.
 func (s slots) label(name any) string {
 	if written, isText := name.(string); isText {
-		if position, ok := engine.MatchLabel(s.labels(), written); ok {
+		if position, ok := label.Find(s.labels(), written); ok {
 			return s.labels()[position]
 		}
 	}

@@ -100,17 +100,3 @@ func among(item, list any) bool {
 	items, _ := asList(list)
 	return contains(items, item)
 }
-
-// isEmpty is false for zero and for false, which are answers.
-func isEmpty(v any) bool {
-	switch v := v.(type) {
-	case string:
-		return strings.TrimSpace(v) == ""
-	case []any:
-		return len(v) == 0
-	case *value.Object:
-		return v.Len() == 0
-	default:
-		return v == nil
-	}
-}

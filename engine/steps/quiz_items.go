@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	maxItems       = 20
+	maxQuestions   = 20
 	maxExplanation = 1000
 	// maxBank is the longest list that a sample is drawn from.
 	maxBank = 1000

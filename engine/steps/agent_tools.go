@@ -27,9 +27,9 @@ func (s shift) ownTools() []engine.Tool {
 			}.schema(),
 		})
 	}
-	for _, h := range s.handoffs {
-		if !h.transfers || !s.delegated {
-			tools = append(tools, h.tool)
+	for _, e := range s.agentEdges {
+		if !e.transfers || !s.delegated {
+			tools = append(tools, e.tool)
 		}
 	}
 	return tools
@@ -44,11 +44,11 @@ func (s shift) CarryOut(call engine.ToolCall, arguments *value.Object) (*value.O
 // carried out again once it is confirmed.
 func (s shift) carryOut(call engine.ToolCall, arguments *value.Object, confirmed bool) (*value.Object, error) {
 	granted, confirm := s.granted(call.Target)
-	switch h := s.handoffNamed(call.Name); {
+	switch e := s.edgeFor(call.Name); {
 	case call.Name == searchTool && len(s.collections) > 0:
 		return s.search(arguments)
-	case h != nil && (!h.transfers || !s.delegated):
-		return s.handOff(h, arguments, confirmed)
+	case e != nil && (!e.transfers || !s.delegated):
+		return s.follow(e, arguments, confirmed)
 	case !granted:
 		return s.loop().Refuse(agentloop.NoSuchTool)
 	case confirm && !confirmed:
@@ -108,25 +108,25 @@ func (s shift) search(arguments *value.Object) (*value.Object, error) {
 	return nil, nil
 }
 
-func (s shift) handOff(h *handoff, arguments *value.Object, confirmed bool) (*value.Object, error) {
+func (s shift) follow(e *agentEdge, arguments *value.Object, confirmed bool) (*value.Object, error) {
 	reason, task := head(value.Text(arguments.At("reason")), maxPreface), value.Text(arguments.At("task"))
 	switch {
-	case !h.transfers && strings.TrimSpace(task) == "":
+	case !e.transfers && strings.TrimSpace(task) == "":
 		return s.loop().Refuse(`"task" is required.`)
-	case h.approval && !confirmed && h.transfers:
-		return s.confirm(strings.TrimSpace(fmt.Sprintf("hand this conversation over to %s. %s", h.to.name, optional(reason, s.shownRules()...))))
-	case h.approval && !confirmed:
-		return s.confirm(fmt.Sprintf("give this task to %s:\n%s", h.to.name, task))
+	case e.approval && !confirmed && e.transfers:
+		return s.confirm(strings.TrimSpace(fmt.Sprintf("hand this conversation over to %s. %s", e.to.name, optional(reason, s.shownRules()...))))
+	case e.approval && !confirmed:
+		return s.confirm(fmt.Sprintf("give this task to %s:\n%s", e.to.name, task))
 	}
 	if failure := s.CountHandoff(); failure != nil {
 		return nil, failure
 	}
-	if h.transfers {
-		s.Hold(h.to.name)
-		return value.NewObject().Set("text", "").Set(transferredTo, h.to.name).Set("reason", reason), nil
+	if e.transfers {
+		s.Hold(e.to.name)
+		return value.NewObject().Set("text", "").Set(transferredTo, e.to.name).Set("reason", reason), nil
 	}
 	if failure := s.CountStep(); failure != nil {
 		return nil, failure
 	}
-	return s.engage(h.to.name, task)
+	return s.engage(e.to.name, task)
 }

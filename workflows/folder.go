@@ -20,9 +20,9 @@ import (
 // that is younger than this is read even if it looks the same.
 const clockTick = 2 * time.Second
 
-// scope is one folder of workflows: the home's or a project's.
-type scope struct {
-	folder  string
+// folder is a directory of workflows: the home's or a project'd.
+type folder struct {
+	path    string
 	shelves shelves
 	home    *engine.Home
 
@@ -78,24 +78,24 @@ func (f file) allProblems(path string) source.Problems {
 }
 
 // scan loads the files that have changed, or all of them if the agents have.
-func (s *scope) scan(agents Agents, agentsChanged bool) []Change {
-	paths, err := Files(s.folder)
+func (d *folder) scan(agents Agents, agentsChanged bool) []Change {
+	paths, err := Files(d.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		if s.folderProblems != nil {
+		if d.folderProblems != nil {
 			return nil
 		}
-		s.folderProblems = unreadable(s.folder, err)
-		return []Change{{Path: s.folder, Problems: s.folderProblems}}
+		d.folderProblems = unreadable(d.path, err)
+		return []Change{{Path: d.path, Problems: d.folderProblems}}
 	}
 	var changes []Change
 	files, owners := map[string]file{}, map[string]string{}
 	for _, path := range paths {
-		before, known := s.files[path]
+		before, known := d.files[path]
 		now := before
-		if agentsChanged || s.folderProblems != nil || s.anyChanged(before.uses) {
+		if agentsChanged || d.folderProblems != nil || d.anyChanged(before.uses) {
 			now = file{good: before.good}
 		}
-		now = s.refresh(path, now, agents)
+		now = d.refresh(path, now, agents)
 		name := strings.ToLower(nameOf(path))
 		if now.rival = owners[name]; now.rival == "" {
 			owners[name] = path
@@ -105,35 +105,23 @@ func (s *scope) scan(agents Agents, agentsChanged bool) []Change {
 			changes = append(changes, Change{Path: path, Problems: now.allProblems(path)})
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(s.files)) {
+	for _, path := range slices.Sorted(maps.Keys(d.files)) {
 		if _, remains := files[path]; !remains {
 			changes = append(changes, Change{Path: path, Removed: true})
 		}
 	}
-	s.files, s.folderProblems = files, nil
+	d.files, d.folderProblems = files, nil
 	return changes
 }
 
-// Files lists the workflow files in a folder, by name.
-func Files(folder string) ([]string, error) {
-	entries, err := os.ReadDir(folder)
-	var paths []string
-	for _, entry := range entries {
-		if !entry.IsDir() && IsWorkflowFile(entry.Name()) {
-			paths = append(paths, filepath.Join(folder, entry.Name()))
-		}
-	}
-	return paths, err
-}
-
 // anyChanged reports whether a file that a workflow uses has changed, appeared or gone.
-func (s *scope) anyChanged(uses map[string]sighting) bool {
+func (d *folder) anyChanged(uses map[string]sighting) bool {
 	for path, seen := range uses {
-		_, info, _ := s.shelves.find(path)
+		_, info, _ := d.shelves.find(path)
 		if seen.unchanged(info) {
 			continue
 		}
-		if digestOf(s.shelves.Read(path)) != seen.digest {
+		if digestOf(d.shelves.Read(path)) != seen.digest {
 			return true
 		}
 		uses[path] = sighting{info: settled(info), digest: seen.digest}
@@ -142,7 +130,7 @@ func (s *scope) anyChanged(uses map[string]sighting) bool {
 }
 
 // refresh brings what is known of a file up to date.
-func (s *scope) refresh(path string, f file, agents Agents) file {
+func (d *folder) refresh(path string, f file, agents Agents) file {
 	// A file that cannot be examined has no info, and ReadFile says why.
 	info, _ := os.Stat(path)
 	if f.unchanged(info) {
@@ -166,9 +154,9 @@ func (s *scope) refresh(path string, f file, agents Agents) file {
 	if problems != nil {
 		return f
 	}
-	used := (&Library{Agents: agents, Files: s.shelves}).borrow()
+	used := (&Library{Agents: agents, Files: d.shelves}).borrow()
 	var definition *Definition
-	definition, f.problems = load(path, content, s.home, used)
+	definition, f.problems = load(path, content, d.home, used)
 	f.good = cmp.Or(definition, f.good)
 	for within, seen := range used.digests {
 		f.uses[within] = sighting{digest: seen}

@@ -10,30 +10,30 @@ import (
 	"github.com/bobbin/bobbin/engine/internal/value"
 )
 
-func (*webCall) outputs() []string { return []string{"status", "headers", "text", "json", "entries"} }
+func (*httpStep) outputs() []string { return []string{"status", "headers", "text", "json", "entries"} }
 
-func (w *webCall) finish(v visit, outcome engine.Outcome) (*value.Object, error) {
+func (h *httpStep) finish(v visit, outcome engine.Outcome) (*value.Object, error) {
 	response, host := outcome.Response, value.Text(v.record().Input.At("host"))
-	if response.Status >= 400 && !slices.Contains(w.accepted, response.Status) {
-		return nil, v.taskFailure(outcome.Task, statusFailure(w.fixed.Method, host, response))
+	if response.Status >= 400 && !slices.Contains(h.accepted, response.Status) {
+		return nil, v.taskFailure(outcome.Task, statusFailure(h.fixed.Method, host, response))
 	}
 	headers := value.NewObject()
 	for _, name := range slices.Sorted(maps.Keys(response.Headers)) {
 		headers.Set(name, response.Headers[name])
 	}
-	for _, name := range w.respelt {
+	for _, name := range h.respelt {
 		if text, sent := response.Headers[strings.ToLower(name)]; sent {
 			headers.Set(name, text)
 		}
 	}
 	output := value.NewObject().Set("status", int64(response.Status)).Set("headers", headers).
 		Set("text", "").Set("json", nil).Set("entries", nil)
-	switch w.format {
+	switch h.format {
 	case formatFeed:
 		output.Set("entries", v.feedEntries(response.Entries))
 	case formatJSON, "":
 		parsed, err := value.FromJSON(strings.TrimPrefix(response.Text, "\ufeff"))
-		if err != nil && w.format == formatJSON && response.Status < 300 && strings.TrimSpace(response.Text) != "" {
+		if err != nil && h.format == formatJSON && response.Status < 300 && strings.TrimSpace(response.Text) != "" {
 			return nil, fmt.Errorf("the response of %s is not valid JSON, or nests more than %d deep", host, value.MaxDepth)
 		}
 		output.Set("json", parsed)
@@ -41,7 +41,7 @@ func (w *webCall) finish(v visit, outcome engine.Outcome) (*value.Object, error)
 	switch {
 	case output.At("json") == nil || len(response.Text) <= roomIn(output):
 		output.Set("text", response.Text)
-	case w.format == "" && roomIn(output) >= 0:
+	case h.format == "" && roomIn(output) >= 0:
 		v.Warn(fmt.Sprintf(`step %q: "text" is empty, because only "json" fits in its output`, v.step.name))
 	}
 	return output, nil
@@ -55,7 +55,7 @@ func (l *loader) findRespeltHeaders() {
 			continue
 		}
 		run, _ := read.action.(runner)
-		if call, ok := run.errand.(*webCall); ok {
+		if call, ok := run.errand.(*httpStep); ok {
 			call.respelt = append(call.respelt, path[1])
 		}
 	}

@@ -1,0 +1,26 @@
+package engine
+
+// Flow is a format's scheduling: which step comes next, and what it does.
+type Flow interface {
+	// Start begins a new run.
+	Start(p *Pass)
+	// Continue goes on with a step whose wait has ended.
+	Continue(p *Pass, step string, outcome Outcome)
+}
+
+// Resumer is a Flow whose runs can be taken up again after they have ended badly.
+type Resumer interface {
+	Resume(p *Pass)
+}
+
+// Stopper is a Flow with steps that must not be cut off.
+type Stopper interface {
+	// Stop cancels the run, at once or when those steps have ended.
+	Stop(p *Pass)
+}
+
+// Equipper is a Flow with tasks on the host.
+type Equipper interface {
+	// Equip returns what a wait's task needs. The result shares nothing that changes.
+	Equip(run *Run, wait *Wait) Equipment
+}

@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"errors"
+
+	"github.com/bobbin/bobbin/engine/internal/value"
+)
+
+// Request is what started a run.
+type Request struct {
+	Message   string  `json:"message,omitempty"`
+	Body      *Object `json:"body,omitempty"`
+	User      User    `json:"user"`
+	ThreadID  string  `json:"thread_id"`
+	ThreadURL string  `json:"thread_url,omitempty"`
+	// Holder is the agent that held the conversation, if one did.
+	Holder string `json:"holder,omitempty"`
+	// History holds the conversation's messages before this one, oldest first.
+	History []Message `json:"history,omitempty"`
+	// Source is FromSchedule, FromWebhook or FromAPI, or empty for a run from a chat.
+	Source  string  `json:"source,omitempty"`
+	Options Options `json:"options,omitzero"`
+}
+
+// Options are the choices that a run of nodes starts with. Its inputs are the Body of
+// its request, and its arguments the Message.
+type Options struct {
+	Project string `json:"project,omitempty"`
+	// Provider comes before any that the workflow names.
+	Provider string `json:"provider,omitempty"`
+	// Isolation is "worktree" or "none", or empty to leave it to the workflow.
+	Isolation   string `json:"isolation,omitempty"`
+	NoPreflight bool   `json:"no_preflight,omitempty"`
+}
+
+// User is a person's account. Email is empty where it is not known.
+type User struct {
+	Platform string `json:"platform"`
+	ID       string `json:"id"`
+	Name     string `json:"name,omitempty"`
+	Email    string `json:"email,omitempty"`
+}
+
+// The sources of runs that do not start in a chat.
+const (
+	FromSchedule = "schedule"
+	FromWebhook  = "webhook"
+	FromAPI      = "api"
+)
+
+// Triggered reports whether a trigger started the run, so that nobody is watching it.
+func (r *Request) Triggered() bool { return r.Source == FromSchedule || r.Source == FromWebhook }
+
+// ParseBody reads JSON from outside as the Body of a request. A list becomes its field "items".
+func ParseBody(text []byte) (*Object, error) {
+	switch parsed, err := value.FromJSON(string(text)); parsed := parsed.(type) {
+	case *Object:
+		return parsed, nil
+	case []any:
+		return value.NewObject().Set("items", parsed), nil
+	default:
+		if err == nil {
+			err = errors.New("it is neither an object nor a list")
+		}
+		return nil, err
+	}
+}
