@@ -48,7 +48,8 @@ func (done TaskDone) apply(p *Pass) {
 	if wait == nil || wait.Task == nil {
 		return
 	}
-	if done.Completion != nil {
+	// A guardrail's check is no part of what a step costs.
+	if done.Completion != nil && p.Run.Steps[wait.Step].Screening == nil {
 		p.Step(wait.Step).Usage.Add(done.Completion.Usage)
 	}
 	for _, warning := range done.Warnings {

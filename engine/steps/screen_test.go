@@ -47,6 +47,16 @@ func TestPolicyIsJudgedByAModelAndFailsClosed(t *testing.T) {
 	}
 }
 
+func TestAGuardrailsCheckAddsNoCost(t *testing.T) {
+	p := start(t, guarded("output: [{policy: Be kind}]", "kind: llm, reply: true, prompt: hi"), "hi")
+	usage := engine.Usage{InputTokens: 7, OutputTokens: 2, Cost: 0.5}
+	for _, text := range []string{"Fine", "allow"} {
+		p.send(engine.TaskDone{Wait: p.wait().ID, Completion: &engine.Completion{Text: text, Usage: usage}})
+	}
+	p.wantSuccess("Fine")
+	same(t, p.Run.Steps["a"].Usage, usage)
+}
+
 func TestOutputGuardrail(t *testing.T) {
 	const writer, repeat = "kind: llm, reply: true, prompt: hi", `kind: reply, text: "Again: {{ a.text }}"`
 	p := start(t, guarded("output: [{deny: secret}, {policy: Be kind}]", writer, repeat), "hi")
