@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/bobbin/bobbin/bot/chat"
-	"github.com/bobbin/bobbin/bot/memory"
+	"github.com/bobbin/bobbin/bot/internal/memory"
 	"github.com/bobbin/bobbin/bot/work"
 	"github.com/bobbin/bobbin/engine"
 )

@@ -14,8 +14,8 @@ import (
 	"github.com/bobbin/bobbin/engine"
 )
 
-// ErrInUse is what Open wraps when another process has the folder.
-var ErrInUse = errors.New("another process is using it")
+// errInUse is what Open wraps when another process has the folder.
+var errInUse = errors.New("another process is using it")
 
 var errClosed = errors.New("the search index is closed")
 

@@ -117,7 +117,7 @@ func TestSurvivesARestart(t *testing.T) {
 func TestAFolderHasOneUser(t *testing.T) {
 	folder := t.TempDir()
 	x := open(t, folder)
-	if _, err := Open(folder); !errors.Is(err, ErrInUse) || !strings.Contains(err.Error(), folder) {
+	if _, err := Open(folder); !errors.Is(err, errInUse) || !strings.Contains(err.Error(), folder) {
 		t.Errorf("got %v", err)
 	}
 	must(t, x.Close())

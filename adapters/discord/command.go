@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"github.com/bwmarrin/discordgo"
+
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 )
 
 const (
@@ -111,7 +113,7 @@ type completion struct {
 func complete(workflows []string) completion {
 	c := completion{Choices: []discordgo.ApplicationCommandOptionChoice{}}
 	for _, workflow := range workflows {
-		if len(c.Choices) < maxChoices && length(workflow) <= maxChoice {
+		if len(c.Choices) < maxChoices && typed.Length(workflow) <= maxChoice {
 			c.Choices = append(c.Choices, discordgo.ApplicationCommandOptionChoice{Name: workflow, Value: workflow})
 		}
 	}

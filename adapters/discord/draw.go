@@ -62,7 +62,7 @@ func (p *Platform) Fits(m chat.Message) bool {
 	}
 	// No unit takes more than three bytes.
 	return size <= 3*maxContent && rows <= maxRows && (m.Menu == nil || len(m.Menu.Options) <= maxOptions) &&
-		length(content(m, typed.Watermark(""))) <= maxContent
+		typed.Length(content(m, typed.Watermark(""))) <= maxContent
 }
 
 // redrawn is a message for an edit. The note that has taken the place of its controls
@@ -71,8 +71,8 @@ func redrawn(m chat.Message) payload {
 	text := content(m, "")
 	if last := len(m.Notes) - 1; last >= 0 {
 		m.Notes = slices.Clone(m.Notes)
-		for length(text) > maxContent && length(m.Notes[last]) > 1 {
-			m.Notes[last] = shorten(m.Notes[last], length(m.Notes[last])*9/10)
+		for typed.Length(text) > maxContent && typed.Length(m.Notes[last]) > 1 {
+			m.Notes[last] = typed.Shorten(m.Notes[last], typed.Length(m.Notes[last])*9/10)
 			text = content(m, "")
 		}
 	}

@@ -3,6 +3,7 @@ package discord
 import (
 	"github.com/bwmarrin/discordgo"
 
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -13,7 +14,7 @@ func pack(page []chat.Message) (packed []payload) {
 		next := newPayload(content(entry, ""), controls(entry))
 		next.Flags |= discordgo.MessageFlagsEphemeral
 		if last := len(packed) - 1; last >= 0 && len(packed[last].Components) == 0 {
-			if joined := packed[last].Content + "\n\n" + next.Content; length(joined) <= maxContent {
+			if joined := packed[last].Content + "\n\n" + next.Content; typed.Length(joined) <= maxContent {
 				next.Content, packed = joined, packed[:last]
 			}
 		}
@@ -25,8 +26,8 @@ func pack(page []chat.Message) (packed []payload) {
 // private draws plain text as one ephemeral message, shortened if it must be.
 func private(text string) payload {
 	for most := maxContent; ; most = most * 9 / 10 {
-		m := pack([]chat.Message{{Quotes: []chat.Quote{{Text: shorten(text, most)}}}})[0]
-		if length(m.Content) <= maxContent {
+		m := pack([]chat.Message{{Quotes: []chat.Quote{{Text: typed.Shorten(text, most)}}}})[0]
+		if typed.Length(m.Content) <= maxContent {
 			return m
 		}
 	}

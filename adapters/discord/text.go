@@ -3,7 +3,8 @@ package discord
 import (
 	"regexp"
 	"strings"
-	"unicode/utf16"
+
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 )
 
 var (
@@ -97,28 +98,7 @@ func isAlphanumeric(c byte) bool {
 	return '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 }
 
-// length counts UTF-16 code units, which is never fewer than Discord counts.
-func length(text string) (units int) {
-	for _, r := range text {
-		units += utf16.RuneLen(r)
-	}
-	return units
-}
-
-// shorten cuts text to at most so many units, the last of them an ellipsis.
-func shorten(text string, most int) string {
-	if length(text) <= most {
-		return text
-	}
-	for i, r := range text {
-		if most -= utf16.RuneLen(r); most < 1 {
-			return text[:i] + "…"
-		}
-	}
-	return text
-}
-
 // oneLine is text as a control or a title can hold it.
 func oneLine(text string, most int) string {
-	return shorten(strings.Join(strings.Fields(text), " "), most)
+	return typed.Shorten(strings.Join(strings.Fields(text), " "), most)
 }

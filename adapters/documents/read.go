@@ -28,7 +28,7 @@ var byExtension = map[string]format{
 
 func formatOf(name string) format { return byExtension[strings.ToLower(path.Ext(name))] }
 
-// Read is a collections.Reader. The name, with slashes, is the document's source and
+// Read reads a file by its extension. The name, with slashes, is the document's source and
 // gives its title, unless the document states its own.
 func Read(name string, content []byte) (collections.Document, error) {
 	f := formatOf(name)

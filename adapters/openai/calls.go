@@ -3,7 +3,6 @@ package openai
 import (
 	"cmp"
 	"crypto/rand"
-	"fmt"
 	"strings"
 
 	sdk "github.com/sashabaranov/go-openai"
@@ -33,7 +32,7 @@ func (c *calls) add(fragment sdk.ToolCall) error {
 	call := c.latest[index]
 	if call == nil || call.endsBefore(fragment) {
 		if len(c.list) == maxCalls {
-			return &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf("the model called over %d tools at once", maxCalls)}
+			return engine.Invalid("the model called over %d tools at once", maxCalls)
 		}
 		if c.latest == nil {
 			c.latest = map[int]*partialCall{}

@@ -36,7 +36,7 @@ func passingFailure(message string) *engine.Failure {
 func brokeOff() *engine.Failure { return passingFailure("the model's reply broke off") }
 
 func tooLong() *engine.Failure {
-	return &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf("the model's reply is over %d KiB", engine.MaxOutput>>10)}
+	return engine.Invalid("the model's reply is over %d KiB", engine.MaxOutput>>10)
 }
 
 func timedOut(verb string, limit time.Duration) *engine.Failure {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bobbin/bobbin/adapters/internal/process"
 	"github.com/bobbin/bobbin/engine"
 )
 
@@ -18,42 +19,27 @@ const (
 
 // output is all that comes out of a sandbox.
 type output struct {
-	stdout, stderr capped
+	stdout, stderr process.Head
 	// report stays empty unless the runner started.
-	report capped
+	report process.Head
 }
 
 // newOutput calls abort when the code writes too much.
 func newOutput(abort func(cause error)) *output {
-	fatal := func(verb string, limit int) capped {
-		return capped{limit: limit, full: func() {
-			abort(failure("the code %s more than the limit of %d KB", verb, limit>>10))
+	fatal := func(verb string, limit int) process.Head {
+		return process.Head{Limit: limit, Overflow: func() {
+			abort(engine.Invalid("the code %s more than the limit of %d KB", verb, limit>>10))
 		}}
 	}
 	return &output{
 		stdout: fatal("printed", maxPrinted), report: fatal("returned", engine.MaxOutput),
-		stderr: capped{limit: maxComplaint, full: func() {}},
+		stderr: process.Head{Limit: maxComplaint},
 	}
-}
-
-// capped keeps the start of what is written to it.
-type capped struct {
-	kept  []byte
-	limit int
-	full  func()
-}
-
-func (c *capped) Write(p []byte) (int, error) {
-	room := c.limit - len(c.kept)
-	if c.kept = append(c.kept, p[:min(room, len(p))]...); len(p) > room {
-		c.full()
-	}
-	return len(p), nil
 }
 
 // complaint is what bubblewrap or Python said of a sandbox that did not start, if anything.
 func (o *output) complaint() error {
-	if said := bytes.TrimSpace(o.stderr.kept); len(said) > 0 {
+	if said := bytes.TrimSpace(o.stderr.Bytes()); len(said) > 0 {
 		return errors.New(string(said))
 	}
 	return nil
@@ -69,21 +55,21 @@ type report struct {
 
 func (o *output) result(memory int) (*engine.Object, error) {
 	var r report
-	switch err := json.Unmarshal(o.report.kept, &r); {
-	case len(bytes.TrimSpace(o.report.kept)) == 0:
-		return nil, failure("the code's process ended before main returned")
+	switch err := json.Unmarshal(o.report.Bytes(), &r); {
+	case len(bytes.TrimSpace(o.report.Bytes())) == 0:
+		return nil, engine.Invalid("the code's process ended before main returned")
 	case err != nil:
-		return nil, fmt.Errorf("%w: %w", failure("what main returned cannot be read; a number in it may be too large"), err)
+		return nil, fmt.Errorf("%w: %w", engine.Invalid("what main returned cannot be read; a number in it may be too large"), err)
 	case r.Returned != nil:
-		return new(engine.Object).Set("result", r.Returned.At("result")).Set("stdout", strings.ToValidUTF8(string(o.stdout.kept), "\uFFFD")), nil
+		return new(engine.Object).Set("result", r.Returned.At("result")).Set("stdout", strings.ToValidUTF8(string(o.stdout.Bytes()), "\uFFFD")), nil
 	case r.Raised == "":
-		return nil, failure("%.500s", r.Message)
+		return nil, engine.Invalid("%.500s", r.Message)
 	}
 	return nil, r.exception(memory)
 }
 
 func (r report) exception(memory int) error {
-	raised := failure("the code raised %.100s", r.Raised)
+	raised := engine.Invalid("the code raised %.100s", r.Raised)
 	if r.Line > 0 {
 		raised.Message += fmt.Sprint(" on line ", r.Line)
 	}

@@ -70,14 +70,10 @@ func (s *Sandbox) Run(ctx context.Context, code engine.Code) (*engine.Object, er
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
-	case len(out.report.kept) == 0:
-		return nil, fmt.Errorf("%w: %w", failure(unavailable), cmp.Or(out.complaint(), err, io.ErrUnexpectedEOF))
+	case len(out.report.Bytes()) == 0:
+		return nil, fmt.Errorf("%w: %w", engine.Invalid(unavailable), cmp.Or(out.complaint(), err, io.ErrUnexpectedEOF))
 	}
 	return out.result(s.options.Memory)
 }
 
 const unavailable = "there is no working sandbox for code; it needs Linux with user namespaces, so install bubblewrap and python3 there"
-
-func failure(format string, args ...any) *engine.Failure {
-	return &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf(format, args...)}
-}

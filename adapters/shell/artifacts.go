@@ -46,7 +46,7 @@ func (h *Host) Save(workspace engine.Workspace, artifacts []engine.Artifact) err
 	if touch(workspace.Artifacts) != nil {
 		clear(written.stamps)
 		if err := os.MkdirAll(workspace.Artifacts, privateFolder); err != nil {
-			return fmt.Errorf("%w: %w", invalid("the artifacts folder could not be made; check that BOBBIN_DATA can be written"), err)
+			return fmt.Errorf("%w: %w", engine.Invalid("the artifacts folder could not be made; check that BOBBIN_DATA can be written"), err)
 		}
 	}
 	root, err := os.OpenRoot(workspace.Artifacts)
@@ -59,7 +59,7 @@ func (h *Host) Save(workspace engine.Workspace, artifacts []engine.Artifact) err
 			continue
 		}
 		if err := writeArtifact(root, artifact); err != nil {
-			return fmt.Errorf("%w: %w", invalid("the artifact %q could not be written", artifact.Path), err)
+			return fmt.Errorf("%w: %w", engine.Invalid("the artifact %q could not be written", artifact.Path), err)
 		}
 		written.stamps[artifact.Path] = artifact.Stamp
 	}
@@ -74,7 +74,7 @@ func (h *Host) Peek(workspace engine.Workspace, peek engine.Peek) (text string, 
 		text, err = file.text()
 	}
 	if err != nil {
-		return "", fmt.Errorf("%w: %w", invalid("the artifact %q could not be read as text", peek.Path), err)
+		return "", fmt.Errorf("%w: %w", engine.Invalid("the artifact %q could not be read as text", peek.Path), err)
 	}
 	return asText(text), nil
 }

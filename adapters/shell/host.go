@@ -3,11 +3,8 @@
 package shell
 
 import (
-	"fmt"
 	"sync"
 	"time"
-
-	"github.com/bobbin/bobbin/engine"
 )
 
 // Options say where nodes work and what they are given. Every path is absolute.
@@ -71,7 +68,3 @@ const (
 	privateFolder = 0o700
 	privateFile   = 0o600
 )
-
-func invalid(format string, args ...any) *engine.Failure {
-	return &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf(format, args...)}
-}

@@ -43,35 +43,23 @@ type program struct {
 func (p program) run(ctx context.Context) (engine.Exit, error) {
 	command := exec.Command(p.name, p.args...)
 	if command.Err != nil {
-		return engine.Exit{}, invalid("%s is not installed, or not on the bot's PATH; install it %s", p.name, whereToGet[p.name])
+		return engine.Exit{}, engine.Invalid("%s is not installed, or not on the bot's PATH; install it %s", p.name, whereToGet[p.name])
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, p.timeout, &engine.Failure{Kind: engine.FailTimeout, Message: fmt.Sprintf("%s timed out after %s", p.name, p.timeout)})
 	defer cancel()
 	ctx, overflow := context.WithCancelCause(ctx)
 	defer overflow(nil)
 
-	stdout, stderr := &capped{overflow: overflow}, &process.Tail{}
+	stdout := &process.Head{Limit: engine.MaxNodeOutput, Overflow: func() {
+		overflow(engine.Invalid("the output is over %d MiB; write it to a file in the artifacts folder instead", engine.MaxNodeOutput>>20))
+	}}
+	stderr := &process.Tail{}
 	command.Dir, command.Env, command.Stdin, command.Stdout, command.Stderr = p.folder, p.env, p.input, stdout, stderr
 	code, err := process.Run(ctx, command)
 	if errors.Is(err, syscall.E2BIG) {
-		err = invalid("the inputs and upstream outputs are more than this system lets an environment hold; make them fewer or shorter")
+		err = engine.Invalid("the inputs and upstream outputs are more than this system lets an environment hold; make them fewer or shorter")
 	}
-	return engine.Exit{Code: code, Stdout: asText(stdout.text.String()), Stderr: asText(stderr.String())}, err
+	return engine.Exit{Code: code, Stdout: asText(string(stdout.Bytes())), Stderr: asText(stderr.String())}, err
 }
 
 func asText(bytes string) string { return strings.ToValidUTF8(bytes, "\uFFFD") }
-
-// capped keeps a program's output, and ends the program once there is too much.
-type capped struct {
-	text     strings.Builder
-	overflow context.CancelCauseFunc
-}
-
-func (c *capped) Write(p []byte) (int, error) {
-	room := engine.MaxNodeOutput - c.text.Len()
-	if len(p) > room {
-		c.overflow(invalid("the output is over %d MiB; write it to a file in the artifacts folder instead", engine.MaxNodeOutput>>20))
-	}
-	c.text.Write(p[:min(len(p), room)])
-	return len(p), nil
-}

@@ -23,7 +23,7 @@ var extensions = map[string][]string{"bash": {".sh"}, "bun": {".ts", ".js"}, "uv
 // returns when all that the program started has been killed.
 func (h *Host) Run(ctx context.Context, workspace engine.Workspace, shell engine.Shell, env []string) (engine.Exit, error) {
 	if extensions[shell.Runtime] == nil {
-		return engine.Exit{}, invalid("%q is not a runtime; use bash, bun or uv", shell.Runtime)
+		return engine.Exit{}, engine.Invalid("%q is not a runtime; use bash, bun or uv", shell.Runtime)
 	}
 	if !isFolder(workspace.Folder) {
 		return engine.Exit{}, missingFolder(workspace)
@@ -43,7 +43,7 @@ func (h *Host) Run(ctx context.Context, workspace engine.Workspace, shell engine
 
 	file, err := h.writeSource(shell)
 	if err != nil {
-		return engine.Exit{}, fmt.Errorf("%w: %w", invalid("the program could not be saved; check that BOBBIN_DATA can be written"), err)
+		return engine.Exit{}, fmt.Errorf("%w: %w", engine.Invalid("the program could not be saved; check that BOBBIN_DATA can be written"), err)
 	}
 	defer os.Remove(file.Name())
 	defer file.Close()
@@ -59,7 +59,7 @@ func (h *Host) Run(ctx context.Context, workspace engine.Workspace, shell engine
 }
 
 func missingFolder(workspace engine.Workspace) error {
-	return invalid("the working folder %s is not on this machine; replicas need it on a shared volume", workspace.Folder)
+	return engine.Invalid("the working folder %s is not on this machine; replicas need it on a shared volume", workspace.Folder)
 }
 
 // arguments make a runtime run a file.
@@ -121,7 +121,7 @@ func (h *Host) findScript(project string, shell engine.Shell) (string, error) {
 			return filepath.Join(folder, names[i]), nil
 		}
 	}
-	return "", invalid("the script %q was not found: there is no %s inside .keelson/scripts/ or the home's scripts/", shell.Script, strings.Join(names, " or "))
+	return "", engine.Invalid("the script %q was not found: there is no %s inside .keelson/scripts/ or the home's scripts/", shell.Script, strings.Join(names, " or "))
 }
 
 // holdsFile is false for a link that leads out of the folder.

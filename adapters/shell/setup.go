@@ -22,10 +22,10 @@ func (h *Host) Setup(ctx context.Context, run string, setup engine.Setup) (engin
 	if name == "" {
 		project.Path = h.options.Home
 	} else if !known {
-		return engine.Workspace{}, invalid("%s", source.Unknown("project", name, slices.Sorted(maps.Keys(h.options.Projects))))
+		return engine.Workspace{}, engine.Invalid("%s", source.Unknown("project", name, slices.Sorted(maps.Keys(h.options.Projects))))
 	}
 	if !isFolder(project.Path) {
-		return engine.Workspace{}, invalid("the working folder %s does not exist; check the project's path in bobbin.yaml", project.Path)
+		return engine.Workspace{}, engine.Invalid("the working folder %s does not exist; check the project's path in bobbin.yaml", project.Path)
 	}
 	workspace := engine.Workspace{
 		Project: name, Folder: project.Path, Artifacts: filepath.Join(h.options.Data, artifactsFolder, folderName(run)),
@@ -46,7 +46,7 @@ func (h *Host) Setup(ctx context.Context, run string, setup engine.Setup) (engin
 		workspace.Folder = filepath.Join(worktree, within)
 		err = h.isolate(ctx, checkout, worktree, setup.Branch)
 		if err == nil && !isFolder(workspace.Folder) {
-			err = invalid("the worktree has no folder %s, since nothing in it is committed", within)
+			err = engine.Invalid("the worktree has no folder %s, since nothing in it is committed", within)
 		}
 	}
 	return workspace, err

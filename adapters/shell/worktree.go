@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/bobbin/bobbin/engine"
 )
 
 const (
@@ -37,7 +39,7 @@ func (r repository) git(ctx context.Context, args ...string) (string, error) {
 // explain words a failure of git's own. Any other error has its wording already.
 func explain(err error, format string, args ...any) error {
 	if errors.Is(err, errGit) {
-		return fmt.Errorf("%w: %w", invalid(format, args...), err)
+		return fmt.Errorf("%w: %w", engine.Invalid(format, args...), err)
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/bobbin/bobbin/adapters/internal/fakeslack"
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -98,7 +99,7 @@ func TestTheShortcutsOfFitsAreUpperBounds(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	for range 2000 {
 		text := randomText(r, markup, 10)
-		if length(defuse(text)) > length(text)+mostGrowth(text) || expandedBlocks(text) > strings.Count(text, "\n")+1 {
+		if typed.Length(defuse(text)) > typed.Length(text)+mostGrowth(text) || expandedBlocks(text) > strings.Count(text, "\n")+1 {
 			t.Errorf("%q exceeds a bound", text)
 		}
 	}

@@ -3,6 +3,7 @@ package slack
 import (
 	"strings"
 
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -30,10 +31,10 @@ func (p *Platform) Fits(m chat.Message) bool {
 		if !within(quote.Text, room) {
 			return false
 		}
-		room -= length(quote.Text)
+		room -= typed.Length(quote.Text)
 	}
 	room = min(room, maxMarkdown)
-	if !within(m.Text, room) || length(m.Text)+mostGrowth(m.Text) > room && !within(defuse(m.Text), room) {
+	if !within(m.Text, room) || typed.Length(m.Text)+mostGrowth(m.Text) > room && !within(defuse(m.Text), room) {
 		return false
 	}
 	spare := maxBlocks - len(appendExtras(appendSmallPrint(nil, m.Label), m))

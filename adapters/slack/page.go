@@ -7,6 +7,7 @@ import (
 
 	"github.com/slack-go/slack"
 
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
@@ -43,7 +44,7 @@ func pack(page []chat.Message) []drawing {
 			continue
 		}
 		last := len(parts) - 1
-		if last >= 0 && len(parts[last].blocks)+len(blocks) < maxPageBlocks && length(text)+length(more) <= maxContent {
+		if last >= 0 && len(parts[last].blocks)+len(blocks) < maxPageBlocks && typed.Length(text)+typed.Length(more) <= maxContent {
 			text += "\n" + more
 			blocks = slices.Concat(parts[last].blocks, []slack.Block{slack.NewDividerBlock()}, blocks)
 			parts = parts[:last]
@@ -100,8 +101,8 @@ func (r *richText) add(text string, as func(string) slack.RichTextElement) {
 		return
 	}
 	for _, piece := range cut(text, maxSectionText) {
-		if r.room -= length(piece); r.room < 0 {
-			r.last, r.room = slack.NewRichTextBlock(""), maxSectionText-length(piece)
+		if r.room -= typed.Length(piece); r.room < 0 {
+			r.last, r.room = slack.NewRichTextBlock(""), maxSectionText-typed.Length(piece)
 			r.blocks = append(r.blocks, r.last)
 		}
 		r.last.Elements = append(r.last.Elements, as(piece))

@@ -3,8 +3,9 @@ package slack
 import (
 	"cmp"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/bobbin/bobbin/adapters/internal/typed"
 )
 
 const ellipsis = "…"
@@ -15,42 +16,18 @@ var (
 	unescaper = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">")
 )
 
-// length counts UTF-16 code units, the largest thing that Slack can mean by characters.
-func length(text string) int {
-	n := 0
-	for _, r := range text {
-		n += utf16.RuneLen(r)
-	}
-	return n
-}
-
-// prefix is the longest start of the text within the length.
-func prefix(text string, limit int) string {
-	for i, r := range text {
-		if limit -= utf16.RuneLen(r); limit < 0 {
-			return text[:i]
-		}
-	}
-	return text
-}
-
 // within reads no further into the text than the length.
-func within(text string, limit int) bool { return len(prefix(text, limit)) == len(text) }
+func within(text string, limit int) bool { return len(typed.Prefix(text, limit)) == len(text) }
 
 // shorten makes a caption of the text: within the length, and never empty.
-func shorten(text string, limit int) string {
-	if within(text, limit) {
-		return cmp.Or(text, " ")
-	}
-	return prefix(text, limit-1) + ellipsis
-}
+func shorten(text string, limit int) string { return cmp.Or(typed.Shorten(text, limit), " ") }
 
 // cut divides the text into pieces within the length, which add up to exactly the
 // text. A piece ends after a line or a word, if one ends in its second half.
 func cut(text string, limit int) []string {
 	var pieces []string
 	for text != "" {
-		piece := prefix(text, limit)
+		piece := typed.Prefix(text, limit)
 		if len(piece) < len(text) {
 			piece = piece[:breakPoint(piece)]
 		}

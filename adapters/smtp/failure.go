@@ -10,10 +10,6 @@ import (
 	"github.com/bobbin/bobbin/engine"
 )
 
-func misconfigured(message string) error {
-	return &engine.Failure{Kind: engine.FailInvalid, Message: message}
-}
-
 // unsent is the error of a mail that certainly went to nobody, with its cause for the log.
 func unsent(ctx context.Context, asked string, cause error) error {
 	return fmt.Errorf("%w: %w", whyUnsent(ctx, asked, cause), cause)

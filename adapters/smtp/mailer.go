@@ -62,6 +62,16 @@ func (m *Mailer) Send(ctx context.Context, letter engine.Mail) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
+	return m.session(ctx, func(client *smtp.Client) error { return message.deliver(ctx, client) })
+}
+
+// Check connects and logs in as Send would, and sends nothing.
+func (m *Mailer) Check(ctx context.Context) error {
+	return m.session(ctx, func(*smtp.Client) error { return nil })
+}
+
+// session uses a connection of its own, which ends with ctx at the latest.
+func (m *Mailer) session(ctx context.Context, use func(*smtp.Client) error) error {
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort(m.server.host, m.server.port))
 	if err != nil {
 		return unsent(ctx, "the connection", err)
@@ -72,10 +82,10 @@ func (m *Mailer) Send(ctx context.Context, letter engine.Mail) error {
 	if err != nil {
 		return err
 	}
-	if err := message.deliver(ctx, client); err != nil {
+	if err := use(client); err != nil {
 		return err
 	}
-	// The server has taken the mail, whatever becomes of the goodbye.
+	// The work is done, whatever becomes of the goodbye.
 	_ = conn.SetDeadline(time.Now().Add(time.Second))
 	_ = client.Quit()
 	return nil
@@ -105,7 +115,7 @@ func (m *Mailer) open(ctx context.Context, conn net.Conn) (*smtp.Client, error) 
 		return client, nil
 	}
 	if !private {
-		return nil, misconfigured("the password in SMTP_URL is not sent without encryption; use smtps://, or a port that offers STARTTLS")
+		return nil, engine.Invalid("the password in SMTP_URL is not sent without encryption; use smtps://, or a port that offers STARTTLS")
 	}
 	return client, m.logIn(ctx, client)
 }
@@ -119,7 +129,7 @@ func (m *Mailer) logIn(ctx context.Context, client *smtp.Client) error {
 	case slices.Contains(methods, "LOGIN"):
 		method = smtp.LoginAuth(s.user, s.password, s.host, true)
 	default:
-		return misconfigured("SMTP_URL has a user, but the mail server offers neither PLAIN nor LOGIN to log in with")
+		return engine.Invalid("SMTP_URL has a user, but the mail server offers neither PLAIN nor LOGIN to log in with")
 	}
 	if err := client.Auth(method); err != nil {
 		// The cause is left out, since a server may quote what it was sent.

@@ -39,7 +39,7 @@ func compose(from *mail.Address, letter engine.Mail) (message, error) {
 	sender, noSender := draft.GetSender(false)
 	recipients, noRecipient := draft.GetRecipients()
 	if err := errors.Join(badAddress, unwritten, noSender, noRecipient); err != nil {
-		return message{}, fmt.Errorf("%w: %w", misconfigured("the mail needs recipients that are each one email address"), err)
+		return message{}, fmt.Errorf("%w: %w", engine.Invalid("the mail needs recipients that are each one email address"), err)
 	}
 	return message{sender, recipients, content.Bytes()}, nil
 }

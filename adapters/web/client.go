@@ -77,7 +77,7 @@ func (c *Client) Request(ctx context.Context, request engine.WebRequest, attache
 	}
 	if response.Entries, err = readFeed(body, encoding, answer.from, e.scrub); err != nil {
 		pastLimit, _ := errors.AsType[*engine.Failure](err)
-		return engine.Response{}, e.because(cmp.Or(pastLimit, refusal("the answer of %s is not an RSS or Atom feed", e.host)), err)
+		return engine.Response{}, e.because(cmp.Or(pastLimit, engine.Invalid("the answer of %s is not an RSS or Atom feed", e.host)), err)
 	}
 	return response, nil
 }

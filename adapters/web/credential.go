@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/bobbin/bobbin/engine"
 )
 
 const (
@@ -85,13 +87,13 @@ func (c *Client) credentialFor(name string, target *url.URL) (*credential, error
 	found, ok := c.credentials[name]
 	switch {
 	case !ok:
-		return nil, refusal("the credential %q is not configured; add it under credentials in bobbin.yaml", name)
+		return nil, engine.Invalid("the credential %q is not configured; add it under credentials in bobbin.yaml", name)
 	case !found.covers(target):
-		return nil, refusal("the credential %q is not for %.253s; it is sent only to its hosts in bobbin.yaml", name, target.Host)
+		return nil, engine.Invalid("the credential %q is not for %.253s; it is sent only to its hosts in bobbin.yaml", name, target.Host)
 	case found.Value == "":
-		return nil, refusal("the credential %q has no value; set %s", name, found.Variable)
+		return nil, engine.Invalid("the credential %q has no value; set %s", name, found.Variable)
 	case !httpguts.ValidHeaderFieldValue(found.Value):
-		return nil, refusal("the credential %q cannot be a header, since %s holds a line break or a control character", name, found.Variable)
+		return nil, engine.Invalid("the credential %q cannot be a header, since %s holds a line break or a control character", name, found.Variable)
 	}
 	return &found, nil
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sync/atomic"
 	"time"
+
+	"github.com/bobbin/bobbin/engine"
 )
 
 const maxRedirects = 10
@@ -50,7 +52,7 @@ func (e *exchange) run(ctx context.Context, timeout time.Duration, limit int64) 
 		return answer{}, nil, e.explain(ctx, err, timeout)
 	}
 	defer response.Body.Close()
-	tooLarge := refusal("the answer of %s is larger than the limit of %d MB", e.host, limit>>20)
+	tooLarge := engine.Invalid("the answer of %s is larger than the limit of %d MB", e.host, limit>>20)
 	if response.ContentLength > limit && e.request.Method != http.MethodHead {
 		return answer{}, nil, tooLarge
 	}
@@ -69,11 +71,11 @@ func (e *exchange) redirect(next *http.Request, earlier []*http.Request) error {
 	last, status := earlier[len(earlier)-1], next.Response.StatusCode
 	switch {
 	case len(earlier) > maxRedirects:
-		return refusal("%s was still redirecting after %d redirects", e.host, maxRedirects)
+		return engine.Invalid("%s was still redirecting after %d redirects", e.host, maxRedirects)
 	case !isWeb(next.URL):
-		return refusal("%s redirected to an address that is not http or https", e.host)
+		return engine.Invalid("%s redirected to an address that is not http or https", e.host)
 	case !e.repeatable && len(earlier) == 1 && status != http.StatusFound && status != http.StatusSeeOther:
-		return refusal("%s redirected the %s with status %d, and it is never sent twice; use the address that it has moved to", e.host, last.Method, status)
+		return engine.Invalid("%s redirected the %s with status %d, and it is never sent twice; use the address that it has moved to", e.host, last.Method, status)
 	}
 	e.visit(next.URL)
 	next.Header.Del("Referer")

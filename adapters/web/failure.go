@@ -12,15 +12,10 @@ import (
 	"github.com/bobbin/bobbin/engine"
 )
 
-// refusal is a failure that trying again would not mend.
-func refusal(format string, args ...any) *engine.Failure {
-	return &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf(format, args...)}
-}
-
 // explain words why no whole answer came.
 func (e *exchange) explain(ctx context.Context, err error, timeout time.Duration) error {
 	if refused, ok := errors.AsType[*engine.Failure](err); ok {
-		return refusal("%s", e.scrub(refused.Message))
+		return engine.Invalid("%s", e.scrub(refused.Message))
 	}
 	const unknown = ", and may or may not have been carried out; it was not sent again"
 	timedOut, unsure := errors.Is(ctx.Err(), context.DeadlineExceeded), !e.repeatable && e.connected.Load()

@@ -3,6 +3,8 @@ package web
 import (
 	"encoding/xml"
 	"strings"
+
+	"github.com/bobbin/bobbin/engine"
 )
 
 // gofeed recurses for each level of nesting, and copies the xml:base in force for each element.
@@ -35,11 +37,11 @@ func checkFeed(text string) error {
 		}
 		switch {
 		case len(bases)-1 > maxDepth:
-			return refusal("the feed nests deeper than the limit of %d elements", maxDepth)
+			return engine.Invalid("the feed nests deeper than the limit of %d elements", maxDepth)
 		case bases[len(bases)-1] > maxBase:
-			return refusal("the feed's xml:base is longer than the limit of %d KB", maxBase>>10)
+			return engine.Invalid("the feed's xml:base is longer than the limit of %d KB", maxBase>>10)
 		case entries > maxEntries:
-			return refusal("the feed has more than the limit of %d entries", maxEntries)
+			return engine.Invalid("the feed has more than the limit of %d entries", maxEntries)
 		}
 	}
 }

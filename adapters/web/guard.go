@@ -6,6 +6,8 @@ import (
 	"net/netip"
 	"slices"
 	"syscall"
+
+	"github.com/bobbin/bobbin/engine"
 )
 
 var (
@@ -49,7 +51,7 @@ func (g guard) check(name string, resolved netip.AddrPort) error {
 	if isPublic(resolved.Addr()) || (destination{name, resolved.Addr(), resolved.Port()}).among(g) {
 		return nil
 	}
-	return refusal("%.253s is a private or reserved address, which is refused unless http.allow in bobbin.yaml lists it", name)
+	return engine.Invalid("%.253s is a private or reserved address, which is refused unless http.allow in bobbin.yaml lists it", name)
 }
 
 // dial checks each address just before it connects, so no answer of a name server and no

@@ -30,12 +30,12 @@ func (c *Client) prepare(given engine.WebRequest, attached [][]byte) (*exchange,
 	}
 	request, err := http.NewRequest(given.Method, given.URL, bytes.NewReader(body))
 	if err != nil || !isWeb(request.URL) {
-		return nil, refusal("the address is not a valid http or https URL")
+		return nil, engine.Invalid("the address is not a valid http or https URL")
 	}
 	request.Header.Set("User-Agent", "Bobbin")
 	for name, value := range given.Headers {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return nil, refusal("the header %.100q has a line break or another character that a header cannot hold", name)
+			return nil, engine.Invalid("the header %.100q has a line break or another character that a header cannot hold", name)
 		}
 		request.Header.Set(name, value)
 	}

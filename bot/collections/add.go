@@ -51,7 +51,7 @@ type arrival struct {
 // the others have been added.
 func (l *Library) Add(ctx context.Context, task engine.Ingest, files [][]byte) (*engine.Object, error) {
 	if err := CheckName(task.Collection); err != nil {
-		return nil, refusal("%v", err)
+		return nil, engine.Invalid("%v", err)
 	}
 	arrivals := l.arrivals(task, files)
 	entries, errs := make([]entry, len(arrivals)), make([]error, len(arrivals))
@@ -115,7 +115,7 @@ func (l *Library) admit(ctx context.Context, task engine.Ingest, from arrival) (
 		err = document.Check()
 	}
 	if err != nil {
-		stated := *refusal("%v", err)
+		stated := *engine.Invalid("%v", err)
 		if given, ok := errors.AsType[*engine.Failure](err); ok {
 			stated = *given
 		}

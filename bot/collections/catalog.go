@@ -45,7 +45,7 @@ func (c *collection) find(ctx context.Context, query engine.DocumentQuery) ([]en
 		}
 	}
 	if len(known.ids) == 0 && query.ID != "" && query.Action != engine.ListDocuments {
-		return nil, refusal("the collection %q has no document with the id %.200q", c.name, query.ID)
+		return nil, engine.Invalid("the collection %q has no document with the id %.200q", c.name, query.ID)
 	}
 	return found, nil
 }

@@ -38,9 +38,6 @@ type Document struct {
 	Plain []string `json:"plain,omitempty"`
 }
 
-// Reader reads a file, whose name says what kind it is. Its errors leave the name out.
-type Reader func(name string, content []byte) (Document, error)
-
 // Check says why a document cannot be indexed, if it cannot.
 func (d Document) Check() error {
 	size := len(strings.TrimSpace(d.Markdown))

@@ -7,21 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"maps"
-	"slices"
 	"sync"
-	"time"
 
 	"github.com/bobbin/bobbin/engine"
-)
-
-const (
-	defaultTopN = 8
-	// passageOverhead allows for the rest of a result, such as its ref and its score.
-	passageOverhead = 200
-	pollInterval    = time.Second
-	// maxRetryWait is the longest wait after updates have failed.
-	maxRetryWait = 30 * time.Second
 )
 
 // Options are what a library is made of. Index, Shelf and Read are required.
@@ -35,7 +23,8 @@ type Options struct {
 	// Model names the index's embedding model, if any. Another name indexes everything again.
 	Model string
 	Shelf Shelf
-	Read  Reader
+	// Read reads a file, whose name says what kind it is. Its errors leave the name out.
+	Read func(name string, content []byte) (Document, error)
 	// Fetch and ReadUpload are required by Add. Their errors are fit to show, or else wrap an
 	// *engine.Failure that is.
 	Fetch      func(ctx context.Context, address string) (Document, error)
@@ -117,40 +106,6 @@ func (l *Library) Update(ctx context.Context, collection string) error {
 	return nil
 }
 
-// Search implements work.Searcher. Without a TopN, each collection gives at most its
-// own number, and all together at most the largest of those.
-func (l *Library) Search(ctx context.Context, search engine.Search) ([]engine.Passage, error) {
-	for _, name := range search.Collections {
-		if err := l.collection(name).ready(ctx); err != nil {
-			return nil, l.failure(ctx, name, "indexed", err)
-		}
-	}
-	return l.SearchAsIs(ctx, search)
-}
-
-// SearchAsIs is Search on the index as it stands. It writes nothing.
-func (l *Library) SearchAsIs(ctx context.Context, search engine.Search) ([]engine.Passage, error) {
-	var found []engine.Passage
-	most := 0
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(search.Collections))) {
-		limit := cmp.Or(search.TopN, l.options.TopN[name], defaultTopN)
-		passages, err := l.options.Index.Search(ctx, name, search.Query, search.Filters, limit)
-		if err != nil {
-			return nil, l.failure(ctx, name, "searched", err)
-		}
-		found, most = append(found, passages...), max(most, limit)
-	}
-	slices.SortStableFunc(found, func(a, b engine.Passage) int { return cmp.Compare(b.Score, a.Score) })
-	size := 0
-	for i, passage := range found {
-		size += passageOverhead + len(passage.Content) + labelSize(passage.Title, passage.Source, passage.Metadata)
-		if i == most || size > engine.MaxOutput {
-			return found[:i], nil
-		}
-	}
-	return found, nil
-}
-
 // failure wraps a cause in a Failure. One that the index gave comes first.
 func (l *Library) failure(ctx context.Context, collection, verb string, cause error) error {
 	stated := &engine.Failure{Kind: engine.FailProvider, Message: fmt.Sprintf("the collection %q could not be %s", collection, verb)}
@@ -160,47 +115,4 @@ func (l *Library) failure(ctx context.Context, collection, verb string, cause er
 		stated.Message += ": " + cause.Error()
 	}
 	return fmt.Errorf("%w: %w", cause, stated)
-}
-
-// Watch keeps the home's collections and the ingested ones up to date until ctx
-// ends. It leaves starters alone.
-func (l *Library) Watch(ctx context.Context) {
-	var watchers sync.WaitGroup
-	defer watchers.Wait()
-	for {
-		// A store that fails is reported by each collection's own update.
-		shelved, _ := l.options.Shelf.list(ctx, revisionKey(""))
-		for _, name := range slices.AppendSeq(Folders(l.options.Home), maps.Keys(shelved)) {
-			if c := l.collection(name); !c.watched.Swap(true) {
-				watchers.Go(func() { c.watch(ctx) })
-			}
-		}
-		if !pause(ctx, pollInterval) {
-			return
-		}
-	}
-}
-
-func (c *collection) watch(ctx context.Context) {
-	defer c.watched.Store(false)
-	defer c.release(ctx)
-	for wait := time.Duration(0); pause(ctx, wait); {
-		err := c.update(ctx)
-		if err == nil || ctx.Err() != nil {
-			wait = pollInterval
-			continue
-		}
-		wait = min(max(2*wait, pollInterval), maxRetryWait)
-		c.Logger.Warn("a collection could not be brought up to date", "collection", c.name, "error", err, "retry_in", wait)
-	}
-}
-
-// pause reports whether a time has passed before ctx ended.
-func pause(ctx context.Context, wait time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(wait):
-		return true
-	}
 }

@@ -17,7 +17,7 @@ const maxRead = 100_000
 // Documents implements work.Librarian.
 func (l *Library) Documents(ctx context.Context, query engine.DocumentQuery) (*engine.Object, error) {
 	if err := CheckName(query.Collection); err != nil {
-		return nil, refusal("%v", err)
+		return nil, engine.Invalid("%v", err)
 	}
 	output, err := l.collection(query.Collection).answer(ctx, query)
 	if err != nil {
@@ -57,7 +57,7 @@ func (c *collection) text(ctx context.Context, entries []entry, most int) (strin
 			return "", err
 		}
 		if !ok {
-			return "", refusal("the document %.200q can no longer be read", e.id)
+			return "", engine.Invalid("the document %.200q can no longer be read", e.id)
 		}
 		part := strings.TrimSpace(document.Markdown + "\n\n" + strings.Join(document.Plain, "\n\n"))
 		if heading := "# " + e.Title + "\n"; len(entries) > 1 && !strings.HasPrefix(part, heading) {
@@ -77,7 +77,7 @@ func (c *collection) text(ctx context.Context, entries []entry, most int) (strin
 func (c *collection) setMetadata(ctx context.Context, entries []entry, metadata *engine.Object) (err error) {
 	for i, e := range entries {
 		if entries[i].Metadata = merged(e.Metadata, metadata); labelSize(e.Title, e.Source, entries[i].Metadata) > maxLabels {
-			return refusal("the title, address and metadata of %.200q would be larger than the limit of %d KB", e.id, maxLabels>>10)
+			return engine.Invalid("the title, address and metadata of %.200q would be larger than the limit of %d KB", e.id, maxLabels>>10)
 		}
 	}
 	if len(entries) == 0 {

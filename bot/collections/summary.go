@@ -1,7 +1,6 @@
 package collections
 
 import (
-	"fmt"
 	"net/url"
 	"path"
 	"strings"
@@ -55,9 +54,4 @@ func merged(base, over *engine.Object) *engine.Object {
 		}
 	}
 	return all
-}
-
-// refusal is a failure that trying again would not mend.
-func refusal(format string, args ...any) *engine.Failure {
-	return &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf(format, args...)}
 }

@@ -34,8 +34,8 @@ func (s Services) offerGranted(ctx context.Context, call *engine.ModelCall) (tar
 				continue
 			}
 			if len(call.Tools) >= maxTools {
-				return nil, nil, &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf(
-					"a model can be offered at most %d tools; name only those of %q that are needed", maxTools, grant.Integration)}
+				return nil, nil, engine.Invalid(
+					"a model can be offered at most %d tools; name only those of %q that are needed", maxTools, grant.Integration)
 			}
 			tool.Name = freeName(target, call.Tools)
 			call.Tools = append(call.Tools, tool)
@@ -62,7 +62,7 @@ func (s Services) granted(ctx context.Context, grant engine.Grant) ([]engine.Too
 		}
 		names = append(names, tool.Name)
 	}
-	failure := &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf("the integration %q has no tool %q", grant.Integration, grant.Tool)}
+	failure := engine.Invalid("the integration %q has no tool %q", grant.Integration, grant.Tool)
 	return nil, fmt.Errorf("%w: %s", failure, source.Unknown("tool", grant.Tool, names))
 }
 

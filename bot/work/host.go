@@ -31,13 +31,13 @@ func (s Services) onHost(ctx context.Context, job Job, done *engine.TaskDone) (e
 	task := job.Task
 	switch {
 	case s.Host == nil:
-		return &engine.Failure{Kind: engine.FailInvalid, Message: "nodes cannot run here, since this bot has no host"}
+		return engine.Invalid("nodes cannot run here, since this bot has no host")
 	case task.Setup != nil:
 		workspace, err := s.Host.Setup(ctx, job.Run, *task.Setup)
 		done.Workspace = &workspace
 		return err
 	case job.Workspace == nil:
-		return &engine.Failure{Kind: engine.FailInvalid, Message: "the run has no working folder"}
+		return engine.Invalid("the run has no working folder")
 	}
 	if err := s.Host.Save(*job.Workspace, job.Equipment.Artifacts); err != nil {
 		return err
@@ -66,7 +66,7 @@ func (s Services) callHostTool(ctx context.Context, job Job) (*engine.ToolResult
 		return notRun("it is not switched on for this project"), nil
 	}
 	result, err := s.Host.Call(ctx, *job.Workspace, call.Name, json.RawMessage(call.Arguments), job.Equipment.Env)
-	result.Text = cut(result.Text)
+	result.Text = fitResult(result.Text)
 	return &result, err
 }
 

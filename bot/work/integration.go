@@ -37,7 +37,7 @@ func (s Services) callTool(ctx context.Context, call engine.ToolCall) (*engine.T
 	}
 	result, err := s.integration(call.Target.Integration).Call(ctx, call.Target.Tool, arguments)
 	if err == nil {
-		result.Text = cut(result.Text)
+		result.Text = fitResult(result.Text)
 		return &result, nil, nil
 	}
 	failure := failureOf(err, engine.FailInterrupted, fmt.Sprintf("the call of the tool %q was cut off, and may or may not have run", call.Target.Tool))
@@ -51,8 +51,8 @@ func notRun(why string) *engine.ToolResult {
 	return &engine.ToolResult{Text: "The tool was not run: " + why + ".", IsError: true}
 }
 
-// cut fits a result into engine.MaxToolResult, and says so if that loses some.
-func cut(text string) string {
+// fitResult cuts a result to engine.MaxToolResult, and says so if that loses some.
+func fitResult(text string) string {
 	if len(text) <= engine.MaxToolResult {
 		return text
 	}

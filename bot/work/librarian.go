@@ -19,7 +19,7 @@ const noLibrarian = "collections are not available here"
 
 func (s Services) ingest(ctx context.Context, job Job) (*engine.Object, error) {
 	if s.Librarian == nil {
-		return nil, refusal(noLibrarian)
+		return nil, engine.Invalid(noLibrarian)
 	}
 	files, err := job.contents(ctx, job.Task.Ingest.Files)
 	if err != nil {
@@ -30,7 +30,7 @@ func (s Services) ingest(ctx context.Context, job Job) (*engine.Object, error) {
 
 func (s Services) documents(ctx context.Context, query engine.DocumentQuery) (*engine.Object, error) {
 	if s.Librarian == nil {
-		return nil, refusal(noLibrarian)
+		return nil, engine.Invalid(noLibrarian)
 	}
 	return s.Librarian.Documents(ctx, query)
 }

@@ -21,12 +21,12 @@ type Mailer interface {
 func (s Services) mail(ctx context.Context, job Job) error {
 	switch mailer := s.Mailer.(type) {
 	case nil:
-		return refusal("no mail server is configured; set SMTP_URL, as in smtp://user:password@mail.example.com:587")
+		return engine.Invalid("no mail server is configured; set SMTP_URL, as in smtp://user:password@mail.example.com:587")
 	case Unusable:
 		return mailer.Send(ctx, *job.Task.Mail)
 	}
 	if len(job.Task.Mail.To) == 0 {
-		return refusal("the mail has no recipient")
+		return engine.Invalid("the mail has no recipient")
 	}
 	for _, address := range job.Task.Mail.To {
 		if err := s.checkRecipient(ctx, job, address); err != nil {
@@ -38,7 +38,7 @@ func (s Services) mail(ctx context.Context, job Job) error {
 
 func (s Services) checkRecipient(ctx context.Context, job Job, address string) error {
 	if parsed, err := mail.ParseAddress(address); err != nil || parsed.Address != address {
-		return refusal("%.100q is not one email address, so nothing was sent", address)
+		return engine.Invalid("%.100q is not one email address, so nothing was sent", address)
 	}
 	// Some servers read % and ! as a route to another domain.
 	local, domain, _ := strings.Cut(address, "@")
@@ -50,11 +50,5 @@ func (s Services) checkRecipient(ctx context.Context, job Job, address string) e
 			return err
 		}
 	}
-	return refusal("%.254s is not a member and is not allowed by email.domains in bobbin.yaml, so nothing was sent", address)
+	return engine.Invalid("%.254s is not a member and is not allowed by email.domains in bobbin.yaml, so nothing was sent", address)
 }
-
-// Domains has none.
-func (Unusable) Domains() []string { return nil }
-
-// Send always fails, and sends nothing.
-func (u Unusable) Send(context.Context, engine.Mail) error { return refusal("%s", string(u)) }

@@ -60,7 +60,7 @@ func (s Services) CheckModels(ctx context.Context, preflight engine.Preflight) (
 		}
 	}
 	slices.Sort(warnings)
-	return slices.Compact(warnings), failureFor(slices.Compact(misfits))
+	return slices.Compact(warnings), misfitFailure(slices.Compact(misfits))
 }
 
 // judge says what is wrong with a choice, if anything. A nil catalog finds nothing.
@@ -74,7 +74,7 @@ func (c Catalog) judge(chosen resolved) string {
 	return ""
 }
 
-func failureFor(misfits []string) error {
+func misfitFailure(misfits []string) error {
 	if len(misfits) == 0 {
 		return nil
 	}

@@ -15,7 +15,7 @@ type Sandbox interface {
 
 func (s Services) runCode(ctx context.Context, code engine.Code) (*engine.Object, error) {
 	if s.Sandbox == nil {
-		return nil, refusal("there is no sandbox for code; install bubblewrap and python3")
+		return nil, engine.Invalid("there is no sandbox for code; install bubblewrap and python3")
 	}
 	return s.Sandbox.Run(ctx, code)
 }

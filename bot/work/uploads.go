@@ -9,7 +9,7 @@ import (
 // contents returns the bytes of each upload, in order.
 func (j Job) contents(ctx context.Context, uploads []engine.Upload) ([][]byte, error) {
 	if len(uploads) > 0 && j.Content == nil {
-		return nil, refusal("uploaded files are not available here")
+		return nil, engine.Invalid("uploaded files are not available here")
 	}
 	contents := make([][]byte, len(uploads))
 	for i, upload := range uploads {

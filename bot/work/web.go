@@ -15,7 +15,7 @@ type Web interface {
 
 func (s Services) request(ctx context.Context, job Job) (*engine.Response, error) {
 	if s.Web == nil {
-		return nil, refusal("web requests are not available here")
+		return nil, engine.Invalid("web requests are not available here")
 	}
 	attached, err := job.contents(ctx, job.Task.Web.Attachments)
 	if err != nil {

@@ -3,7 +3,6 @@ package memory
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -54,8 +53,8 @@ func (s shelf) read(ctx context.Context) ([]entry, error) {
 // simultaneous writers leave past the limits is never read, and the next one drops it.
 func (s shelf) add(ctx context.Context, e entry, from Origin) error {
 	if e.size() > s.limits.entry {
-		return &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf(
-			"a %s may have at most %d bytes, and this one has %d", s.limits.noun, s.limits.entry, e.size())}
+		return engine.Invalid(
+			"a %s may have at most %d bytes, and this one has %d", s.limits.noun, s.limits.entry, e.size())
 	}
 	if strings.TrimSpace(e.Title+e.Text) == "" {
 		return nil

@@ -46,8 +46,8 @@ func decode(data []byte) (entry, error) {
 	var e entry
 	err := json.Unmarshal(data, &e)
 	if e.Format > format {
-		return entry{}, &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf(
-			"the project's memory is stored in format %d, but this release reads only up to %d", e.Format, format)}
+		return entry{}, engine.Invalid(
+			"the project's memory is stored in format %d, but this release reads only up to %d", e.Format, format)
 	}
 	return e, err
 }

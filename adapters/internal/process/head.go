@@ -1,0 +1,23 @@
+package process
+
+// Head keeps the start of what is written to it. It is for one writer, and is read once
+// that has finished.
+type Head struct {
+	// Limit is how many bytes are kept.
+	Limit int
+	// Overflow, if set, is called at each write that goes past the limit.
+	Overflow func()
+
+	kept []byte
+}
+
+func (h *Head) Write(p []byte) (int, error) {
+	room := h.Limit - len(h.kept)
+	if h.kept = append(h.kept, p[:min(room, len(p))]...); len(p) > room && h.Overflow != nil {
+		h.Overflow()
+	}
+	return len(p), nil
+}
+
+// Bytes returns what was kept.
+func (h *Head) Bytes() []byte { return h.kept }

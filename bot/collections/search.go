@@ -1,0 +1,49 @@
+package collections
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/bobbin/bobbin/engine"
+)
+
+const (
+	defaultTopN = 8
+	// passageOverhead allows for the rest of a result, such as its ref and its score.
+	passageOverhead = 200
+)
+
+// Search implements work.Searcher. Without a TopN, each collection gives at most its
+// own number, and all together at most the largest of those.
+func (l *Library) Search(ctx context.Context, search engine.Search) ([]engine.Passage, error) {
+	for _, name := range search.Collections {
+		if err := l.collection(name).ready(ctx); err != nil {
+			return nil, l.failure(ctx, name, "indexed", err)
+		}
+	}
+	return l.SearchAsIs(ctx, search)
+}
+
+// SearchAsIs is Search on the index as it stands. It writes nothing.
+func (l *Library) SearchAsIs(ctx context.Context, search engine.Search) ([]engine.Passage, error) {
+	var found []engine.Passage
+	most := 0
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(search.Collections))) {
+		limit := cmp.Or(search.TopN, l.options.TopN[name], defaultTopN)
+		passages, err := l.options.Index.Search(ctx, name, search.Query, search.Filters, limit)
+		if err != nil {
+			return nil, l.failure(ctx, name, "searched", err)
+		}
+		found, most = append(found, passages...), max(most, limit)
+	}
+	slices.SortStableFunc(found, func(a, b engine.Passage) int { return cmp.Compare(b.Score, a.Score) })
+	size := 0
+	for i, passage := range found {
+		size += passageOverhead + len(passage.Content) + labelSize(passage.Title, passage.Source, passage.Metadata)
+		if i == most || size > engine.MaxOutput {
+			return found[:i], nil
+		}
+	}
+	return found, nil
+}

@@ -1,0 +1,58 @@
+package collections
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	pollInterval = time.Second
+	// maxRetryWait is the longest wait after updates have failed.
+	maxRetryWait = 30 * time.Second
+)
+
+// Watch keeps the home's collections and the ingested ones up to date until ctx
+// ends. It leaves starters alone.
+func (l *Library) Watch(ctx context.Context) {
+	var watchers sync.WaitGroup
+	defer watchers.Wait()
+	for {
+		// A store that fails is reported by each collection's own update.
+		shelved, _ := l.options.Shelf.list(ctx, revisionKey(""))
+		for _, name := range slices.AppendSeq(Folders(l.options.Home), maps.Keys(shelved)) {
+			if c := l.collection(name); !c.watched.Swap(true) {
+				watchers.Go(func() { c.watch(ctx) })
+			}
+		}
+		if !pause(ctx, pollInterval) {
+			return
+		}
+	}
+}
+
+func (c *collection) watch(ctx context.Context) {
+	defer c.watched.Store(false)
+	defer c.release(ctx)
+	for wait := time.Duration(0); pause(ctx, wait); {
+		err := c.update(ctx)
+		if err == nil || ctx.Err() != nil {
+			wait = pollInterval
+			continue
+		}
+		wait = min(max(2*wait, pollInterval), maxRetryWait)
+		c.Logger.Warn("a collection could not be brought up to date", "collection", c.name, "error", err, "retry_in", wait)
+	}
+}
+
+// pause reports whether a time has passed before ctx ended.
+func pause(ctx context.Context, wait time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(wait):
+		return true
+	}
+}
