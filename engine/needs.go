@@ -13,10 +13,3 @@ type Needs struct {
 	// Programs are those of the host that its nodes run: bash, bun, uv and git.
 	Programs []string
 }
-
-// NeedPeople adds an audience, unless it is empty.
-func (n *Needs) NeedPeople(audience Audience) {
-	if !audience.Empty() {
-		n.Audiences = append(n.Audiences, audience)
-	}
-}

@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/nodes/internal/spec"
@@ -20,20 +18,10 @@ const maxAncestors = 40
 // mention matches a node's variable or its file, and captures the node.
 var mention = regexp.MustCompile(`KEELSON_NODE_(\w+)_(?:OUTPUT|STATE|ERROR|PROVIDER|MODEL|APPROVER)|node-outputs/([\w-]+)\.txt`)
 
-// variableStem writes an underscore for all but ASCII letters and digits.
-func variableStem(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-			return r
-		}
-		return '_'
-	}, name)
-}
-
 func byVariable(graph *spec.Graph) map[string][]*spec.Node {
 	nodes := map[string][]*spec.Node{}
 	for _, n := range graph.Nodes {
-		stem := variableStem(n.ID)
+		stem := spec.VariableStem(n.ID)
 		nodes[stem] = append(nodes[stem], n)
 	}
 	return nodes
@@ -82,7 +70,7 @@ func (f *flow) upstream(n *spec.Node, body string) (named, direct, others []*spe
 		}
 	}
 	for _, match := range mention.FindAllStringSubmatch(body, -1) {
-		for _, ancestor := range f.byVariable[variableStem(match[1]+match[2])] {
+		for _, ancestor := range f.byVariable[spec.VariableStem(match[1]+match[2])] {
 			pick(&named, ancestor)
 		}
 	}
@@ -115,7 +103,7 @@ func (f *flow) runVariables(run *engine.Run, n *spec.Node, record *engine.Step) 
 			variable{name: "LOOP_USER_INPUT", text: textAt(record.Progress, userInputKey), capped: true})
 	}
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
-		variables = append(variables, variable{name: "KEELSON_INPUTS_" + variableStem(name), text: inputs[name], capped: true})
+		variables = append(variables, variable{name: "KEELSON_INPUTS_" + spec.VariableStem(name), text: inputs[name], capped: true})
 	}
 	return variables
 }
@@ -123,7 +111,7 @@ func (f *flow) runVariables(run *engine.Run, n *spec.Node, record *engine.Step) 
 func nodeVariables(run *engine.Run, nodes []*spec.Node) []variable {
 	variables := make([]variable, 0, 3*len(nodes))
 	for _, n := range nodes {
-		record, prefix := run.Steps[n.ID], "KEELSON_NODE_"+variableStem(n.ID)+"_"
+		record, prefix := run.Steps[n.ID], "KEELSON_NODE_"+spec.VariableStem(n.ID)+"_"
 		state := string(record.Status)
 		if record.Status == engine.Succeeded {
 			state = "completed"

@@ -19,8 +19,6 @@ var approvalKind = kind{
 	load:   loadApproval,
 }
 
-const day = 24 * time.Hour
-
 // approval waits for a decision, by named approvers or by the person in the chat.
 type approval struct {
 	message   text
@@ -47,13 +45,12 @@ func loadApproval(l *loader, fields source.Fields) action {
 		draft:       l.text(fields.Get("edit")),
 		editable:    fields.Get("edit").Present(),
 		allowSelf:   fields.Get("allow_self").Bool(false),
-		lifetime:    loadLifetime(fields),
+		lifetime:    common.Lifetime(fields),
 		attachments: l.uploads(fields.Get("attachments")),
 	}
 	clean := approvers.Checkpoint()
 	named := approvers.Fields("roles", "members", "pick")
-	a.approvers = common.Audience(named, l.home)
-	l.workflow.NeedPeople(a.approvers)
+	a.approvers = common.Approvers(named, l.home, &l.workflow.Needs)
 	// A list that was left empty must not turn into approval by the requester.
 	switch pick := named.Get("pick"); {
 	case !clean() || !approvers.Written():
@@ -78,10 +75,6 @@ func loadApproval(l *loader, fields source.Fields) action {
 		}
 	}
 	return a
-}
-
-func loadLifetime(fields source.Fields) time.Duration {
-	return fields.Get("expires_in").Duration(time.Hour, 30*day, 3*day)
 }
 
 // readPick checks all that can be told without looking up the person's roles.

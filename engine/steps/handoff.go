@@ -28,13 +28,12 @@ type handoff struct {
 var _ resumer = (*handoff)(nil)
 
 func loadHandoff(l *loader, fields source.Fields) action {
-	h := &handoff{message: l.text(fields.Get("message")), lifetime: loadLifetime(fields)}
+	h := &handoff{message: l.text(fields.Get("message")), lifetime: common.Lifetime(fields)}
 	to := fields.Require("to")
 	clean := to.Checkpoint()
-	if h.to = common.Audience(to.Fields("roles", "members"), l.home); h.to.Empty() && to.Present() && clean() {
+	if h.to = common.Approvers(to.Fields("roles", "members"), l.home, &l.workflow.Needs); h.to.Empty() && to.Present() && clean() {
 		to.Key().Errorf(`"to" names nobody; add roles or members`)
 	}
-	l.workflow.NeedPeople(h.to)
 	return h
 }
 

@@ -91,9 +91,7 @@ func Load(name string, root source.Node, home *engine.Home, files AgentFiles) *e
 		fields.Get("steps").Key().Errorf("a workflow has 1 to %d steps, not %d", maxSteps, l.counted)
 	}
 	l.loadAgents(func(string) bool { return true })
-	if mode := fields.Get("follow_ups").OneOf("follow_ups mode", "all", "mention"); mode != "" {
-		l.workflow.FollowUps = mode == "all"
-	}
+	l.workflow.FollowUps = common.FollowUps(fields.Get("follow_ups"), l.workflow.FollowUps)
 
 	l.joinLevels()
 	l.connectAgents()

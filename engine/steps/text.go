@@ -78,7 +78,7 @@ func (t text) evaluate(v visit) (any, error) {
 	if t.readsData {
 		limit = datafile.MaxValue
 	}
-	result, err := t.template.ValueUpTo(v.lookup, limit)
+	result, err := t.template.Value(v.lookup, limit)
 	return result, t.blame(err)
 }
 

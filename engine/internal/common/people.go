@@ -4,6 +4,7 @@ package common
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/source"
@@ -15,7 +16,7 @@ const maxMembers = 50
 func Access(node source.Node, home *engine.Home) engine.Access {
 	clean := node.Checkpoint()
 	fields := node.Fields("roles", "members", "channels")
-	access := engine.Access{Audience: Audience(fields, home)}
+	access := engine.Access{Audience: audience(fields, home)}
 	channels := fields.Get("channels")
 	for _, channel := range channels.Words() {
 		if strings.ContainsAny(channel.Word(), "#{} ") {
@@ -34,10 +35,32 @@ func Access(node source.Node, home *engine.Home) engine.Access {
 	return access
 }
 
-// Audience reads roles and members, which are never templates, so that nothing a
+// Approvers reads those who decide an approval or take a handoff, and adds them to a
+// workflow's needs.
+func Approvers(fields source.Fields, home *engine.Home, needs *engine.Needs) engine.Audience {
+	named := audience(fields, home)
+	if !named.Empty() {
+		needs.Audiences = append(needs.Audiences, named)
+	}
+	return named
+}
+
+// Lifetime reads how long a request to them waits.
+func Lifetime(fields source.Fields) time.Duration {
+	const day = 24 * time.Hour
+	return fields.Get("expires_in").Duration(time.Hour, 30*day, 3*day)
+}
+
+// FollowUps reads whether people may go on in a thread without mentioning the bot.
+func FollowUps(node source.Node, fallback bool) bool {
+	mode := node.OneOf("follow_ups mode", "all", "mention")
+	return mode == "all" || mode == "" && fallback
+}
+
+// audience reads roles and members, which are never templates, so that nothing a
 // user types can choose them.
-func Audience(fields source.Fields, home *engine.Home) engine.Audience {
-	var audience engine.Audience
+func audience(fields source.Fields, home *engine.Home) engine.Audience {
+	var named engine.Audience
 	for _, node := range fields.Get("roles").Words() {
 		role := node.Word()
 		if strings.ContainsAny(role, "{}") {
@@ -45,14 +68,14 @@ func Audience(fields source.Fields, home *engine.Home) engine.Audience {
 		} else if home != nil && role != "" && !slices.Contains(home.Roles, role) {
 			node.Unknown("role", home.Roles)
 		}
-		audience.Roles = append(audience.Roles, role)
+		named.Roles = append(named.Roles, role)
 	}
 	members := fields.Get("members")
 	for _, node := range members.Words() {
-		audience.Members = append(audience.Members, node.Email())
+		named.Members = append(named.Members, node.Email())
 	}
-	if len(audience.Members) > maxMembers {
-		members.Key().Errorf(`"members" has %d addresses; the limit is %d`, len(audience.Members), maxMembers)
+	if len(named.Members) > maxMembers {
+		members.Key().Errorf(`"members" has %d addresses; the limit is %d`, len(named.Members), maxMembers)
 	}
-	return audience
+	return named
 }

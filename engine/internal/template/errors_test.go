@@ -127,7 +127,7 @@ func TestFailures(t *testing.T) {
 	} {
 		parsed := parse(t, "{{ "+expression+" }}")
 		_, textErr := parsed.Text(scope)
-		_, valueErr := parsed.Value(scope)
+		_, valueErr := parsed.Value(scope, 256<<10)
 		if textErr == nil || textErr.Error() != want || !errors.Is(valueErr, textErr) {
 			t.Errorf("%s\n got %v and %v\nwant %s", expression, textErr, valueErr, want)
 		}

@@ -43,7 +43,7 @@ func FuzzTemplate(f *testing.F) {
 		if constant, ok := parsed.Constant(); ok && err == nil && constant != rendered {
 			t.Fatalf("Constant gave %q, and Text %q", constant, rendered)
 		}
-		v, valueErr := parsed.Value(all.Names.Get)
+		v, valueErr := parsed.Value(all.Names.Get, 256<<10)
 		if err != nil || valueErr != nil || parsed.IsExpression() {
 			return
 		}

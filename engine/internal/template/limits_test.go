@@ -75,7 +75,7 @@ func TestRunLimits(t *testing.T) {
 		`{{ (rows` + repeat(" + rows", 99) + `)[0] }}`:                      tooMuch,
 	} {
 		parsed := parse(t, text)
-		if _, err := parsed.Value(scope); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parsed.Value(scope, 256<<10); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80s: got %v, want %s", text, err, want)
 		}
 	}

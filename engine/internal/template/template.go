@@ -81,10 +81,8 @@ func (t *Template) References() []Reference {
 
 // Value evaluates the template. One that IsExpression keeps its value's type,
 // with nil for whatever is undefined; any other gives its Text.
-func (t *Template) Value(scope Scope) (any, error) { return t.ValueUpTo(scope, maxResult) }
-
-// ValueUpTo is Value with another limit, in bytes, on the value of an expression.
-func (t *Template) ValueUpTo(scope Scope, limit int) (_ any, err error) {
+// The limit is the most bytes in the value of an expression.
+func (t *Template) Value(scope Scope, limit int) (_ any, err error) {
 	defer catch[failure](&err)
 	r := newRun(scope)
 	if sole := t.body.sole(); sole != nil {

@@ -51,7 +51,7 @@ func TestValue(t *testing.T) {
 		"{% if 1 %}{{ grid[0] }}{% endif %}":          "[1, 2]",
 		"7":                                           "7",
 	} {
-		got, err := parse(t, text).Value(scope)
+		got, err := parse(t, text).Value(scope, 256<<10)
 		if diff := cmp.Diff(want, got, cmp.AllowUnexported(value.Object{})); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", text, err, diff)
 		}

@@ -1,7 +1,5 @@
 package spec
 
-import "math/bits"
-
 // bitset is a set of nodes, by index. A nil one is empty and cannot be added to.
 type bitset []uint64
 
@@ -14,16 +12,5 @@ func (s bitset) add(index int) { s[index/64] |= 1 << (index % 64) }
 func (s bitset) addAll(other bitset) {
 	for i, word := range other {
 		s[i] |= word
-	}
-}
-
-// all yields the indexes in ascending order.
-func (s bitset) all(yield func(int) bool) {
-	for i, word := range s {
-		for ; word != 0; word &= word - 1 {
-			if !yield(64*i + bits.TrailingZeros64(word)) {
-				return
-			}
-		}
 	}
 }

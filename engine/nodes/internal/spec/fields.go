@@ -8,9 +8,8 @@ import (
 )
 
 const (
-	day = 24 * time.Hour
 	// maxMilliseconds is 24 days, which an int holds on any machine.
-	maxMilliseconds = int(24 * day / time.Millisecond)
+	maxMilliseconds = int(24 * 24 * time.Hour / time.Millisecond)
 
 	unhonoured = "Bobbin has no such feature"
 )

@@ -23,18 +23,9 @@ type Graph struct {
 // Node returns the node with an id, or nil.
 func (g *Graph) Node(id string) *Node { return g.byID[id] }
 
-// Ancestors lists all that a node depends on, directly or not, in the order of the file.
-func (g *Graph) Ancestors(n *Node) []*Node {
-	var found []*Node
-	for index := range n.ancestors.all {
-		found = append(found, g.Nodes[index])
-	}
-	return found
-}
-
 // Input is a named value that a run is started with.
 type Input struct {
-	Name, Description string
+	Name string
 	// Default stands in when the run is given no value.
 	Default string
 	// Required is set when the run cannot start without a value. It then has no default.

@@ -81,7 +81,7 @@ func TestANodeFollowsWhatItsDependenciesLeadTo(t *testing.T) {
 		g, _ := mustLoad(t, "nodes:\n"+strings.Join(lines, ""))
 		for i := range size {
 			n := g.Node(fmt.Sprint(i))
-			ancestors, before := g.Ancestors(n), g.Sorted[:slices.Index(g.Sorted, n)]
+			ancestors, before := ancestorsOf(g, n), g.Sorted[:slices.Index(g.Sorted, n)]
 			if len(ancestors) != len(reach[i]) ||
 				slices.ContainsFunc(ancestors, func(a *spec.Node) bool { return !reach[i][a.ID] || !slices.Contains(before, a) }) {
 				t.Fatalf("seed %d: %d has the ancestors %s and comes after %s, want %v", seed, i, ids(ancestors), ids(before), reach[i])
@@ -125,4 +125,8 @@ func BenchmarkLoad(b *testing.B) {
 			})
 		}
 	}
+}
+
+func ancestorsOf(g *spec.Graph, n *spec.Node) []*spec.Node {
+	return slices.DeleteFunc(slices.Clone(g.Nodes), func(other *spec.Node) bool { return !n.Follows(other) })
 }

@@ -14,15 +14,9 @@ const maxCycleShown = 12
 
 var (
 	// An id also names a file among the run's artifacts.
-	validID         = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)
-	notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]`)
-	reservedIDs     = []string{"inputs", "ARGUMENTS", "ARTIFACTS_DIR", "memory", "converge", "DIRECTIVES"}
+	validID     = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)
+	reservedIDs = []string{"inputs", "ARGUMENTS", "ARTIFACTS_DIR", "memory", "converge", "DIRECTIVES"}
 )
-
-// variable is the name under which a program finds a node's output.
-func variable(id string) string {
-	return "KEELSON_NODE_" + notAlphanumeric.ReplaceAllString(id, "_") + "_OUTPUT"
-}
 
 // declareNodes reads each node's id and kind.
 func (l *loader) declareNodes(list source.Node) {

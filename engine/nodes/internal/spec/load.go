@@ -14,7 +14,6 @@ import (
 
 const (
 	maxNodes      = 5000
-	maxRounds     = 10
 	defaultBranch = "keelson/{workflow}/{run_id_short}"
 )
 
@@ -98,7 +97,7 @@ func (l *loader) loadChatFields(fields source.Fields) {
 	if w.Access = common.Access(fields.Get("access"), l.home); w.Access.Empty() {
 		w.Access.Roles = []string{engine.Editor, engine.Admin}
 	}
-	w.FollowUps = fields.Get("follow_ups").OneOf("follow_ups mode", "all", "mention") == "all"
+	w.FollowUps = common.FollowUps(fields.Get("follow_ups"), false)
 	w.Private = fields.Get("private").Bool(false)
 	w.Triggers = common.Triggers(fields.Get("triggers"))
 }
@@ -156,43 +155,14 @@ func loadInputs(node source.Node) []Input {
 			continue
 		}
 		fields := entry.LenientFields("description", "default", "required", "type")
+		fields.Get("description").Text()
 		fallback := fields.Get("default")
 		inputs = append(inputs, Input{
-			Name: entry.Name(), Description: fields.Get("description").Text(), Default: textOrJSON(fallback),
+			Name: entry.Name(), Default: textOrJSON(fallback),
 			Required: fields.Get("required").Bool(false) && !fallback.Present(),
 		})
 	}
 	return inputs
-}
-
-func (l *loader) loadConverge(node source.Node) {
-	if !node.Present() {
-		return
-	}
-	fields := node.LenientFields("gate", "max_rounds", "on_exhaust")
-	gate, onExhaust := fields.Require("gate"), fields.Get("on_exhaust")
-	c := &Converge{
-		Gate:         l.find(gate),
-		MaxRounds:    fields.Require("max_rounds").Int(1, maxRounds, 1),
-		AskOnExhaust: onExhaust.OneOf("on_exhaust value", "fail", "approval") == "approval",
-	}
-	if c.AskOnExhaust {
-		l.needsPerson(onExhaust, "on_exhaust: approval", "use fail")
-	}
-	switch {
-	case c.Gate == nil:
-		return
-	case c.Gate.Kind == LoopKind:
-		gate.Errorf("the gate %q cannot be a loop, which repeats by itself", c.Gate.ID)
-	case c.Gate.Retry != nil:
-		l.drafts[c.Gate.Index].fields.Get("retry").Key().Errorf(`the gate of "converge" cannot have "retry": when it fails, the next round is the retry`)
-	}
-	for _, n := range l.graph.Nodes {
-		if n.Converges = n == c.Gate || c.Gate.Follows(n); n.Converges {
-			c.Nodes = append(c.Nodes, n)
-		}
-	}
-	l.graph.Converge = c
 }
 
 // needsPerson refuses what waits for the person in the chat, if a trigger may start the run.
@@ -200,15 +170,4 @@ func (l *loader) needsPerson(at source.Node, what, advice string) {
 	if len(l.workflow.Triggers) > 0 {
 		at.Errorf("%s waits for the person in the chat, and a run that a trigger starts has none; %s", what, advice)
 	}
-}
-
-func (g *Graph) outline() engine.Outline {
-	outline := engine.Outline{Arrows: []engine.Arrow{}}
-	for _, n := range g.Nodes {
-		outline.Boxes = append(outline.Boxes, engine.Box{Name: n.ID, Kind: string(n.Kind)})
-		for _, dependency := range n.DependsOn {
-			outline.Arrows = append(outline.Arrows, engine.Arrow{From: dependency.ID, To: n.ID, Kind: "depends"})
-		}
-	}
-	return outline
 }

@@ -1,8 +1,6 @@
 package spec
 
 import (
-	"time"
-
 	"github.com/bobbin/bobbin/engine/internal/common"
 	"github.com/bobbin/bobbin/engine/source"
 )
@@ -13,14 +11,13 @@ func (l *loader) loadApproval(node source.Node) *Approval {
 		Message:         l.text(fields.Require("message")),
 		CaptureResponse: fields.Get("capture_response").Bool(false),
 		AllowSelf:       fields.Get("allow_self").Bool(false),
-		ExpiresIn:       fields.Get("expires_in").Duration(time.Hour, 30*day, 3*day),
+		ExpiresIn:       common.Lifetime(fields),
 		Reviewer:        l.loadReviewer(fields.Get("reviewer")),
 		OnReject:        l.loadOnReject(fields.Get("on_reject")),
 	}
 	approvers := fields.Get("approvers")
 	clean := approvers.Checkpoint()
-	a.Approvers = common.Audience(approvers.Fields("roles", "members"), l.home)
-	l.workflow.NeedPeople(a.Approvers)
+	a.Approvers = common.Approvers(approvers.Fields("roles", "members"), l.home, &l.workflow.Needs)
 	switch {
 	case !approvers.Written():
 		a.ExpiresIn = 0

@@ -10,11 +10,7 @@ import (
 	"github.com/bobbin/bobbin/engine/source"
 )
 
-const (
-	maxIterations  = 1_000_000
-	maxRecalled    = 1000
-	maxRecencyDays = 36_500
-)
+const maxIterations = 1_000_000
 
 var (
 	kindKeys   = []string{"prompt", "command", "loop", "bash", "script", "approval", "cancel"}
@@ -128,37 +124,4 @@ func (l *loader) loadLoop(node source.Node, outer source.Fields) {
 	agent.Model.Model = cmp.Or(outer.Get("model").Word(), l.model.Model)
 	l.use(agent.Model)
 	l.current.Loop, l.current.Agent = loop, agent
-}
-
-func (l *loader) loadMemory(node source.Node) {
-	memory := node.LenientFields("recall", "writeback")
-	if recall := memory.Get("recall"); recall.Present() {
-		fields := recall.LenientFields("query", "limits", "entities")
-		ignore(fields, unhonoured, "entities")
-		limits := fields.Get("limits").LenientFields("maxItems", "recencyDays")
-		l.current.Recall = &Recall{
-			Query:       l.text(fields.Require("query")),
-			MaxItems:    limits.Get("maxItems").Int(1, maxRecalled, 0),
-			RecencyDays: limits.Get("recencyDays").Int(1, maxRecencyDays, 0),
-		}
-	}
-	if writeback := memory.Get("writeback"); writeback.Present() {
-		fields := writeback.LenientFields("on", "type", "summary", "content", "sourceRefs", "confidence", "staleAfterDays")
-		ignore(fields, unhonoured, "sourceRefs", "confidence", "staleAfterDays")
-		l.current.Writeback = &Writeback{
-			Always: always(fields), Type: fields.Require("type").Word(),
-			Summary: l.afterword(fields.Require("summary")), Content: l.afterword(fields.Require("content")),
-		}
-	}
-}
-
-func (l *loader) loadNotebook(node source.Node) {
-	if node.Present() {
-		fields := node.LenientFields("append", "section", "on")
-		l.current.Notebook = &Notebook{Always: always(fields), Section: fields.Get("section").Word(), Append: l.afterword(fields.Require("append"))}
-	}
-}
-
-func always(fields source.Fields) bool {
-	return fields.Get("on").OneOf(`"on" value`, "success", "always") == "always"
 }

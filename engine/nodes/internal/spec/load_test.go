@@ -104,13 +104,13 @@ func everyField(t *testing.T) (*spec.Graph, *engine.Workflow) {
 func TestEveryFieldOfAWorkflow(t *testing.T) {
 	g, w := everyField(t)
 	same(t, "inputs", []spec.Input{
-		{Name: "size", Description: "How big", Default: "007"}, {Name: "ticket", Required: true}, {Name: "colour", Default: "blue"},
+		{Name: "size", Default: "007"}, {Name: "ticket", Required: true}, {Name: "colour", Default: "blue"},
 	}, g.Inputs)
 	same(t, "worktree", spec.Worktree{Enabled: true, Branch: "try/{run_id_short}"}, g.Worktree)
 	same(t, "switches", []bool{true, true, true, true, true}, []bool{g.RequiresProject, g.Converge.AskOnExhaust, w.FollowUps, w.Private, w.ReadsMessage})
 	same(t, "converge", "check of check draft, 4", fmt.Sprintf("%s of %s, %d", g.Converge.Gate.ID, ids(g.Converge.Nodes), g.Converge.MaxRounds))
 	same(t, "sorted", "draft named inline check second polish talk gate stop", ids(g.Sorted))
-	same(t, "ancestors", "check draft second polish talk", ids(g.Ancestors(g.Node("gate"))))
+	same(t, "ancestors", "check draft second polish talk", ids(ancestorsOf(g, g.Node("gate"))))
 	same(t, "neighbours", "draft, polish talk", ids(g.Node("check").DependsOn)+", "+ids(g.Node("second").Dependents))
 	same(t, "vendor", "draft", g.Node("second").Agent.DifferentVendorFrom.ID)
 	same(t, "limits", engine.Limits{}, w.Limits)
