@@ -11,6 +11,10 @@ import (
 	"github.com/bobbin/bobbin/store"
 )
 
+// standBack lets a replica rejoin the end of the line of takers before it hands over what
+// it cannot serve.
+const standBack = 20 * time.Millisecond
+
 // errDrained ends a worker whose replica is stopping.
 var errDrained = errors.New("the replica is stopping")
 
@@ -38,7 +42,10 @@ func (b *Bot) hold(parent context.Context, stopping <-chan struct{}, lease store
 			b.log.Warn("leaving conversations untouched for another replica", "first", thread, "reason", reason)
 		}
 		// One that comes straight back has no other taker just now, and waits out its lease.
-		handOver, err = handOver || b.declined.due(thread, time.Second), nil
+		if err = nil; b.declined.due(thread, time.Second) {
+			time.Sleep(standBack)
+			handOver = true
+		}
 	}
 	if handOver {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(parent), time.Second)

@@ -287,7 +287,9 @@ func TestAReplicaWithoutThePlatformHandsOverAtOnce(t *testing.T) {
 		_, _, stop := w.newReplica()
 		defer stop()
 		for range 6 {
-			w.mention(sam, "hello").expect("echo hello")
+			th := w.mention(sam, "hello")
+			w.pass(100 * time.Millisecond)
+			th.expect("echo hello")
 		}
 	})
 }

@@ -10,17 +10,17 @@ import (
 
 var soakWaves = flag.Int("soak", 6, "how many waves of conversations the soak has")
 
+const waveSize = 40
+
 // footprint is what the process holds.
 type footprint struct{ goroutines, heap int }
 
-// wave tells each story several times, with calls failing but no replica struck, and then
+// wave tells the everyday stories, with calls failing but no replica struck, and then
 // forgets all but what the replicas themselves keep.
 func (t *trial) wave() footprint {
 	t.weather.setStormy(true)
-	for range 4 {
-		for _, p := range plots {
-			t.tell(p)
-		}
+	for i := range waveSize {
+		t.tell(everyday[i%len(everyday)])
 	}
 	t.telling.Wait()
 	t.weather.setStormy(false)
@@ -45,8 +45,9 @@ func (t *trial) wave() footprint {
 
 // It measures the whole process, and so runs alone.
 func TestGoroutinesAndMemoryAreFlat(t *testing.T) {
-	// The allowance is about a kilobyte for each conversation of the shortest soak.
-	const warmUp, allowance = 2, 150 << 10
+	const warmUp = 2
+	// Besides noise, the allowance is for bbolt's own account of the pages in its growing file.
+	allowance := 100<<10 + *soakWaves*waveSize*128
 	onControlledClock(t, *firstSeed, intact, func(trial *trial) {
 		trial.unschedule()
 		var first, last footprint
@@ -55,7 +56,7 @@ func TestGoroutinesAndMemoryAreFlat(t *testing.T) {
 				first = last
 			}
 		}
-		t.Logf("after %d conversations, %+v has become %+v", *soakWaves*4*len(plots), first, last)
+		t.Logf("after %d conversations, %+v has become %+v", *soakWaves*waveSize, first, last)
 		if last.goroutines > first.goroutines || last.heap > first.heap+allowance {
 			t.Error("the replicas have grown")
 		}

@@ -15,7 +15,11 @@ import (
 // go by what the people did and see, and know nothing of how the bot keeps its state.
 type plot func(s *story) check
 
-var plots = []plot{echoes, essay, question, payment, payment, fanOut, ticket, webhook, graph, standDown}
+var (
+	// everyday plots bring in no new person, whom a replica would rightly remember.
+	everyday = []plot{echoes, essay, question, payment, payment, fanOut, ticket, webhook, graph}
+	plots    = append([]plot{standDown}, everyday...)
+)
 
 // said checks all that a story's workflows have replied.
 func (s *story) said(j *judge, p promise, want ...string) {

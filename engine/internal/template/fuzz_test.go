@@ -28,18 +28,7 @@ func FuzzTemplate(f *testing.F) {
 			}
 			return
 		}
-		listed := map[string]bool{}
-		for _, reference := range parsed.References() {
-			if listed[reference.Path[0]] = true; !strings.HasPrefix(text[reference.Offset:], reference.Path[0]) {
-				t.Fatalf("%v is misplaced", reference)
-			}
-		}
-		rendered, err := parsed.Text(func(name string) (any, bool) {
-			if !listed[name] {
-				t.Fatalf("it reads %q, which is not among its references", name)
-			}
-			return all.Names.Get(name)
-		})
+		rendered, err := parsed.Text(onlyListed(t, text, parsed, all.Names.Get))
 		if constant, ok := parsed.Constant(); ok && err == nil && constant != rendered {
 			t.Fatalf("Constant gave %q, and Text %q", constant, rendered)
 		}
@@ -51,4 +40,20 @@ func FuzzTemplate(f *testing.F) {
 			t.Fatalf("Value gave %q, and Text %q", v, rendered)
 		}
 	})
+}
+
+// onlyListed checks where a template's references are, and returns a scope that allows no other name.
+func onlyListed(t *testing.T, text string, parsed *template.Template, scope template.Scope) template.Scope {
+	listed := map[string]bool{}
+	for _, reference := range parsed.References() {
+		if listed[reference.Path[0]] = true; !strings.HasPrefix(text[reference.Offset:], reference.Path[0]) {
+			t.Fatalf("%v is misplaced", reference)
+		}
+	}
+	return func(name string) (any, bool) {
+		if !listed[name] {
+			t.Fatalf("it reads %q, which is not among its references", name)
+		}
+		return scope(name)
+	}
 }

@@ -2,8 +2,10 @@ package redistest
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 )
 
 const (
@@ -50,10 +52,19 @@ func StartReplica(t testing.TB, master *Server) *Server {
 func (s *Server) KillInStepWith(replica *Server) {
 	s.t.Helper()
 	s.Do("client", "pause", patience.Milliseconds(), "write")
-	_, rest, _ := strings.Cut(s.Do("info", "replication").(string), "master_repl_offset:")
-	offset, _, _ := strings.Cut(rest, "\r")
-	replica.await("slave_repl_offset:"+offset+"\r", "info", "replication")
+	for written, deadline := s.offset(), time.Now().Add(patience); replica.offset() < written; time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			s.t.Fatal("the replica never caught up")
+		}
+	}
 	s.Kill()
+}
+
+// offset is how much of the replication stream a server has.
+func (s *Server) offset() int {
+	_, rest, _ := strings.Cut(s.Do("info", "replication").(string), "master_repl_offset:")
+	offset, _ := strconv.Atoi(strings.Fields(rest)[0])
+	return offset
 }
 
 // StartSentinel runs one Sentinel that watches a master and may replace it alone.
