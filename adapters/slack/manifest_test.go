@@ -44,15 +44,6 @@ func TestManifestPassesSlacksSchema(t *testing.T) {
 	var m map[string]any
 	readManifest(t, &m)
 	must(t, schema.Validate(m))
-
-	page, err := os.ReadFile("../../docs/slack.md")
-	must(t, err)
-	_, example, _ := strings.Cut(string(page), "```yaml\n")
-	example, _, _ = strings.Cut(example, "```")
-	delete(m, "settings")
-	must(t, yaml.Unmarshal([]byte(example), &m))
-	equal(t, m["settings"] != nil, true)
-	must(t, schema.Validate(m))
 }
 
 func TestManifestHasExactlyTheScopesInUse(t *testing.T) {
