@@ -15,6 +15,7 @@ import (
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
+
 var _ chat.Courier = (*Terminal)(nil)
 
 // filesAt describes the files that a person has named, or says which of them cannot be sent.
@@ -100,10 +101,6 @@ func (t *Terminal) asksForFile() bool {
 		}
 	}
 	return false
-}
-
-func wantsFile(m chat.Message) bool {
-	return m.Text != "" && !isRequest(m) && strings.Contains(strings.ToLower(strings.Join(m.Notes, " ")), "attach")
 }
 
 // Download implements chat.Courier. It reads only what has been attached.

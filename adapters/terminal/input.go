@@ -3,8 +3,6 @@ package terminal
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"net/mail"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,16 +11,6 @@ import (
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
-// Account returns the account with an email address, or the Operator for none.
-func Account(email string) (chat.UserID, error) {
-	if email == "" {
-		return Operator, nil
-	}
-	if address, err := mail.ParseAddress(email); err != nil || address.Address != email {
-		return "", fmt.Errorf("%q is not an email address", email)
-	}
-	return chat.UserID(strings.ToLower(email)), nil
-}
 
 // Event is a message from whoever is speaking.
 func (t *Terminal) Event(text string) chat.Event {
@@ -144,22 +132,6 @@ func (t *Terminal) openRequest() *shown {
 		}
 	}
 	return cmp.Or(own, others)
-}
-
-// isRequest tells an approval or a handoff, whose buttons must be pressed, from a
-// question, whose answer is simply typed.
-func isRequest(message chat.Message) bool {
-	return isHandoff(message) || slices.ContainsFunc(message.Buttons, func(button chat.Button) bool { return button.Style == chat.Danger })
-}
-
-func isHandoff(message chat.Message) bool {
-	return len(message.Buttons) == 1 && message.Buttons[0].Style == chat.Primary && message.Buttons[0].Label == "Resolve"
-}
-
-// isQuestion leaves out streams and progress lines, whose one button is Stop.
-func isQuestion(message chat.Message) bool {
-	hasControls := message.Menu != nil || len(message.Buttons) > 0
-	return hasControls && message.Text != "" && !message.Partial && !isRequest(message)
 }
 
 // LastNotice returns the plain text of the latest message that has any.

@@ -11,6 +11,7 @@ import (
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
+
 // screen prints messages one below the other. It never moves the cursor back, so
 // that its output reads the same in a file.
 type screen struct {
@@ -57,11 +58,6 @@ func (s *screen) post(m *shown, e envelope) {
 		s.line(plain, message.Text)
 	}
 	s.finish(message, e)
-}
-
-// isProgress reports whether a message is only small print with a button.
-func isProgress(m chat.Message) bool {
-	return m.Label == "" && m.Text == "" && len(m.Quotes) == 0 && len(m.Buttons) > 0
 }
 
 // finish prints all that follows a message's text.

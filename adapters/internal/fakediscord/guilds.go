@@ -1,8 +1,7 @@
 package fakediscord
 
-import (
-	"slices"
-)
+import "slices"
+
 
 // Guild is a server that the bot is in.
 type Guild struct {
@@ -46,9 +45,6 @@ func (g *Guild) Join(users ...*User) {
 		}
 	})
 }
-
-// Kick ends a user's membership.
-func (g *Guild) Kick(u *User) { g.server.world.Change(func() { delete(g.members, u.ID) }) }
 
 // AddRole creates a role in the home guild; see Guild.AddRole.
 func (s *Server) AddRole(name string, holders ...*User) string {

@@ -7,15 +7,13 @@ import (
 	"slices"
 )
 
+
 // Offer adds a model that the server lists and accepts, with the efforts that it lists for it.
 func (s *Server) Offer(model string, efforts ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.models[model] = efforts
 }
-
-// Listings counts the requests for the list of models, which are not among the Requests.
-func (s *Server) Listings() int { return int(s.listings.Load()) }
 
 func (s *Server) offers(model string) bool {
 	s.mu.Lock()
@@ -25,7 +23,6 @@ func (s *Server) offers(model string) bool {
 }
 
 func (s *Server) list(w http.ResponseWriter, r *http.Request) {
-	s.listings.Add(1)
 	if refusal := authorize(r); refusal != nil {
 		refusal.write(w)
 		return

@@ -14,6 +14,7 @@ import (
 	"time"
 )
 
+
 // The only key that a server accepts, and its only model until it is told to Offer more.
 const (
 	APIKey = "sk-fake-0123456789abcdef"
@@ -30,7 +31,6 @@ type Server struct {
 
 	t           testing.TB
 	connections atomic.Int64
-	listings    atomic.Int64
 
 	mu         sync.Mutex
 	models     map[string][]string
