@@ -41,8 +41,8 @@ func (b *Bot) hold(parent context.Context, stopping <-chan struct{}, lease store
 		if b.complaints.due(string(reason), time.Hour) {
 			b.log.Warn("leaving conversations untouched for another replica", "first", thread, "reason", reason)
 		}
-		// One that comes straight back has no other taker just now, and waits out its lease.
-		if err = nil; b.declined.due(thread, time.Second) {
+		// One that comes straight back twice has no other taker just now, and waits out its lease.
+		if err = nil; b.declined.due(thread, time.Second) || b.declined.due(thread+" again", time.Second) {
 			time.Sleep(standBack)
 			handOver = true
 		}
