@@ -12,6 +12,7 @@ import (
 	"github.com/bobbin/bobbin/engine/source"
 )
 
+
 var frontMatter = regexp.MustCompile(`(?s)\A(\s*)---[ \t]*(\n|\n.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\z)`)
 
 func readMarkdown(content []byte) (collections.Document, error) {
@@ -50,15 +51,15 @@ func describe(root source.Node) (document collections.Document) {
 		document.Title = title.Text()
 	}
 	for _, key := range []string{"source", "url"} {
-		if address, _ := document.Metadata.At(key).(string); IsAddress(address) {
+		if address, _ := document.Metadata.At(key).(string); isAddress(address) {
 			document.Source = address
 		}
 	}
 	return document
 }
 
-// IsAddress reports whether a text is an http or https address.
-func IsAddress(text string) bool {
+// isAddress reports whether a text is an http or https address.
+func isAddress(text string) bool {
 	address, err := url.Parse(text)
 	return err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Host != ""
 }

@@ -1,34 +1,21 @@
 package main
 
 import (
-	"bufio"
-	"context"
-	"errors"
-	"fmt"
-	"io"
-	"os"
-	"os/signal"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
-	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/home"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/local"
 	"github.com/bobbin/bobbin/workflows"
 )
-
-const chatHelp = "Type help for the workflows, /as EMAIL to be someone else, /attach PATH to send a file, and /quit to leave.\nCtrl-C or stop cancels a run that is at work, and resume takes up a graph that has failed."
-
-// errQuit ends a session at the person's wish.
-var errQuit = errors.New("quit")
 
 func newChatCommand(folder *string) *cobra.Command {
 	var flags localFlags
 	command := &cobra.Command{
 		Use:   "chat [WORKFLOW]",
 		Short: "Hold a conversation in the terminal",
-		Long:  "Holds a conversation on state of its own. A workflow that reads no message starts at once.\n" + chatHelp,
+		Long:  "Holds a conversation on state of its own. A workflow that reads no message starts at once.\n" + local.ChatHelp,
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return runChat(command, *folder, strings.Join(args, ""), flags)
@@ -39,137 +26,22 @@ func newChatCommand(folder *string) *cobra.Command {
 }
 
 func runChat(command *cobra.Command, folder, workflow string, flags localFlags) error {
-	h, err := openHome(folder)
+	h, err := home.Open(folder)
 	if err != nil {
 		return err
 	}
 	var chosen *workflows.Definition
 	if workflow != "" {
-		if chosen, err = h.chooseIn(flags, workflow); err != nil {
+		if chosen, err = flags.choose(h, workflow); err != nil {
 			return err
 		}
-		h.settings.DefaultWorkflow, h.settings.Routes = chosen.Name, nil
+		h.Settings.DefaultWorkflow, h.Settings.Routes = chosen.Name, nil
 	}
-	l, err := openLocal(h, flags, command.OutOrStdout())
+	l, err := local.Open(h, flags.Options, command.OutOrStdout())
 	if err != nil {
 		return err
 	}
-	defer l.close()
+	defer l.Close()
 
-	ctx, cancel := context.WithCancel(command.Context())
-	defer cancel()
-	go h.catalog.Watch(ctx, func(change workflows.Change) {
-		if len(change.Problems) > 0 {
-			l.terminal.Note(change.Problems.String())
-		}
-	})
-
-	s := session{local: l, interactive: isTerminal(os.Stdin)}
-	if s.interactive {
-		l.terminal.Note(chatHelp)
-	}
-	if s.working = chosen != nil && !chosen.ReadsMessage; s.working {
-		if err := l.start(ctx, chosen.Name, "", nil, engine.Options{}); err != nil {
-			return err
-		}
-	}
-	return s.converse(ctx, command.InOrStdin())
-}
-
-// session passes typed lines to a local bot.
-type session struct {
-	*local
-	// interactive is set when a person types. Lines from a file or a pipe each
-	// wait until the bot has dealt with the one before.
-	interactive bool
-	working     bool
-	// stopping is set from an interrupt until the bot has stopped.
-	stopping bool
-}
-
-func (s *session) converse(ctx context.Context, in io.Reader) error {
-	scanner := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
-	scanner.Buffer(nil, engine.MaxOutput)
-	lines := readLines(ctx, scanner)
-	interrupts := make(chan os.Signal, 1)
-	if s.interactive {
-		signal.Notify(interrupts, os.Interrupt)
-		defer signal.Stop(interrupts)
-	}
-	var err error
-	for err == nil && (lines != nil || s.working) {
-		next := lines
-		if s.working && !s.interactive {
-			next = nil
-		} else if !s.working && s.interactive {
-			s.terminal.Prompt()
-		}
-		select {
-		case <-s.rested:
-			s.working, s.stopping = false, false
-		case <-interrupts:
-			err = s.interrupt(ctx)
-		case line, more := <-next:
-			if more {
-				err = s.take(ctx, strings.TrimSpace(line))
-			} else if lines, err = nil, scanner.Err(); s.interactive {
-				s.terminal.Entered()
-			}
-		}
-	}
-	switch {
-	case errors.Is(err, errQuit):
-		return nil
-	case errors.Is(err, bufio.ErrTooLong):
-		return fmt.Errorf("a line is longer than %d KB", engine.MaxOutput>>10)
-	default:
-		return err
-	}
-}
-
-func readLines(ctx context.Context, scanner *bufio.Scanner) <-chan string {
-	lines := make(chan string)
-	go func() {
-		defer close(lines)
-		for scanner.Scan() {
-			select {
-			case lines <- scanner.Text():
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
-	return lines
-}
-
-// interrupt stops the bot if it is at work, and otherwise, or the second time, leaves.
-func (s *session) interrupt(ctx context.Context) error {
-	if !s.working || s.stopping {
-		s.terminal.Entered()
-		return errQuit
-	}
-	s.stopping = true
-	_, err := s.say(ctx, "stop")
-	return err
-}
-
-func (s *session) take(ctx context.Context, line string) error {
-	if s.interactive {
-		s.terminal.Entered()
-	} else if line != "" {
-		s.terminal.Note("> " + line)
-	}
-	switch line {
-	case "":
-		return nil
-	case "/quit", "/exit":
-		return errQuit
-	case "/help":
-		s.terminal.Note(chatHelp)
-		return nil
-	default:
-		working, err := s.say(ctx, line)
-		s.working = s.working || working
-		return err
-	}
+	return l.Chat(command.Context(), command.InOrStdin(), chosen)
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/home"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/show"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/workflows"
 )
@@ -16,7 +18,7 @@ func addCompletions(root *cobra.Command, folder *string) {
 	statuses := []string{string(engine.Running), string(engine.Waiting), string(engine.Succeeded), string(engine.Failed), string(engine.Cancelled)}
 	flags := map[string]cobra.CompletionFunc{
 		"workflow": fromHome(folder, cobra.ShellCompDirectiveNoFileComp, workflowChoices),
-		"project":  fromHome(folder, cobra.ShellCompDirectiveNoFileComp, func(h *home, _ *cobra.Command) []string { return h.projectNames() }),
+		"project":  fromHome(folder, cobra.ShellCompDirectiveNoFileComp, func(h *home.Home, _ *cobra.Command) []string { return h.ProjectNames() }),
 		"status":   cobra.FixedCompletions(statuses, cobra.ShellCompDirectiveNoFileComp),
 		"starter": func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return described(workflows.Starters()), cobra.ShellCompDirectiveNoFileComp
@@ -48,7 +50,7 @@ func argumentCompletion(names []string, folder *string) cobra.CompletionFunc {
 			// The shell offers files where no name fits.
 			return fromHome(folder, cobra.ShellCompDirectiveDefault, workflowChoices)(command, args, typed)
 		case "COLLECTION":
-			collections := func(h *home, _ *cobra.Command) []string { return h.collectionNames() }
+			collections := func(h *home.Home, _ *cobra.Command) []string { return h.CollectionNames() }
 			return fromHome(folder, cobra.ShellCompDirectiveNoFileComp, collections)(command, args, typed)
 		case "DIR":
 			return nil, cobra.ShellCompDirectiveFilterDirs
@@ -61,9 +63,9 @@ func argumentCompletion(names []string, folder *string) cobra.CompletionFunc {
 }
 
 // fromHome offers those of a home's names that begin with what was typed.
-func fromHome(folder *string, directive cobra.ShellCompDirective, choices func(*home, *cobra.Command) []string) cobra.CompletionFunc {
+func fromHome(folder *string, directive cobra.ShellCompDirective, choices func(*home.Home, *cobra.Command) []string) cobra.CompletionFunc {
 	return func(command *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		h, err := readHome(*folder)
+		h, err := home.Read(*folder)
 		if err != nil {
 			return nil, directive
 		}
@@ -73,17 +75,17 @@ func fromHome(folder *string, directive cobra.ShellCompDirective, choices func(*
 	}
 }
 
-func workflowChoices(h *home, command *cobra.Command) []string {
+func workflowChoices(h *home.Home, command *cobra.Command) []string {
 	// A command that lacks one of these flags has it empty.
 	project, _ := command.Flags().GetString("project")
 	channel, _ := command.Flags().GetString("channel")
-	return described(h.catalog.In(h.projectFor(localFlags{project: project, channel: channel})).List())
+	return described(h.Catalog.In(h.ProjectFor(project, channel)).List())
 }
 
 func described(definitions []*workflows.Definition) []string {
 	var choices []string
 	for _, definition := range definitions {
-		choices = append(choices, cobra.CompletionWithDesc(definition.Name, oneLine(definition.Summary())))
+		choices = append(choices, cobra.CompletionWithDesc(definition.Name, show.OneLine(definition.Summary())))
 	}
 	return choices
 }

@@ -1,136 +1,37 @@
 package main
 
 import (
-	"cmp"
-	"fmt"
 	"io"
-	"regexp"
-	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
-	"github.com/bobbin/bobbin/engine"
-	"github.com/bobbin/bobbin/engine/source"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/home"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/mermaid"
 )
 
 func newGraphCommand(folder *string) *cobra.Command {
-	var flags localFlags
+	var project string
 	command := &cobra.Command{
 		Use:     "graph WORKFLOW",
 		Short:   "Draw a workflow, given by name or as a file, in Mermaid",
 		Example: "  bobbin graph request > request.mmd",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			h, err := openHome(*folder)
+			h, err := home.Open(*folder)
 			if err != nil {
 				return err
 			}
-			if _, known := h.settings.Projects[flags.project]; flags.project != "" && !known {
-				return usageError("%s", source.Unknown("project", flags.project, h.projectNames()))
+			if err := h.CheckProject(project); err != nil {
+				return err
 			}
-			definition, err := h.chooseIn(flags, args[0])
+			definition, err := h.Choose(h.ProjectFor(project, ""), args[0])
 			if err != nil {
 				return err
 			}
-			_, err = io.WriteString(command.OutOrStdout(), mermaid(definition.Outline))
+			_, err = io.WriteString(command.OutOrStdout(), mermaid.Flowchart(definition.Outline))
 			return err
 		},
 	}
-	command.Flags().StringVar(&flags.project, "project", "", "look in the project with this `name`")
+	command.Flags().StringVar(&project, "project", "", "look in the project with this `name`")
 	return command
-}
-
-// shapes has the brackets around a label, for each kind that is not a plain box.
-var shapes = map[string]string{
-	"ask":      "[/%s/]",
-	"approval": "{{%s}}", "handoff": "{{%s}}",
-	"condition": "{%s}", "router": "{%s}", "classify": "{%s}",
-	"llm": "([%s])", "agent": "([%s])", "prompt": "([%s])", "command": "([%s])", "loop": "([%s])",
-	"retrieve": "[(%s)]", "documents": "[(%s)]", "ingest": "[(%s)]",
-	"http": "[[%s]]", "tool": "[[%s]]", "email": "[[%s]]", "code": "[[%s]]", "bash": "[[%s]]", "script": "[[%s]]",
-	"reply":  ">%s]",
-	"cancel": "(((%s)))",
-}
-
-// strokes has the line of each kind of arrow that is not a plain one. Its kind is its label.
-var strokes = map[string]string{"error": "-.->", "transfer": "==>", "delegate": "<-.->"}
-
-// flowchart is a Mermaid diagram that is being written. Its ids are numbers, so that no name
-// is ever read as syntax.
-type flowchart struct {
-	strings.Builder
-	// levels holds the boxes and arrows that stand in each container, and under "" the rest.
-	levels map[string]engine.Outline
-	ids    map[string]string
-}
-
-func mermaid(outline engine.Outline) string {
-	chart := flowchart{levels: map[string]engine.Outline{}, ids: map[string]string{}}
-	for i, box := range outline.Boxes {
-		level := chart.levels[box.Parent]
-		level.Boxes = append(level.Boxes, box)
-		chart.levels[box.Parent], chart.ids[box.Name] = level, fmt.Sprint("n", i+1)
-	}
-	for _, arrow := range outline.Arrows {
-		level := chart.levels[arrow.Parent]
-		level.Arrows = append(level.Arrows, arrow)
-		chart.levels[arrow.Parent] = level
-	}
-	chart.WriteString("flowchart TD\n")
-	chart.draw("", "  ")
-	return chart.String()
-}
-
-func (c *flowchart) draw(parent, indent string) {
-	for _, box := range c.levels[parent].Boxes {
-		name := strings.TrimPrefix(box.Name, parent+".")
-		heading, caption := mermaidText(name), box.Kind
-		if title := mermaidText(box.Title); title != "" && title != heading {
-			heading, caption = title, heading+" · "+box.Kind
-		}
-		if _, nests := c.levels[box.Name]; nests {
-			fmt.Fprintf(c, "%ssubgraph %s [\"%s · %s\"]\n", indent, c.ids[box.Name], heading, caption)
-			c.draw(box.Name, indent+"  ")
-			fmt.Fprintf(c, "%send\n", indent)
-			continue
-		}
-		fmt.Fprintf(c, "%s%s"+cmp.Or(shapes[box.Kind], "[%s]")+"\n", indent, c.ids[box.Name], `"`+heading+"<br/>"+caption+`"`)
-	}
-	for _, arrow := range c.levels[parent].Arrows {
-		stroke, label := "-->", mermaidText(arrow.Label)
-		if special, ok := strokes[arrow.Kind]; ok {
-			stroke, label = special, arrow.Kind
-		}
-		if label != "" {
-			stroke += `|"` + label + `"|`
-		}
-		fmt.Fprintf(c, "%s%s %s %s\n", indent, c.endpoint(arrow.From, parent), stroke, c.endpoint(arrow.To, parent))
-	}
-}
-
-// endpoint is a box's id, or a level's own start or end.
-func (c *flowchart) endpoint(name, parent string) string {
-	if id, isBox := c.ids[name]; isBox {
-		return id
-	}
-	return fmt.Sprintf("%s_%s((%q))", cmp.Or(c.ids[parent], "n0"), name, name)
-}
-
-// mermaidSyntax finds what Mermaid would read as its own, as HTML or as Markdown, even within quotes.
-var mermaidSyntax = regexp.MustCompile(`[^\pL\pM\pN ,.?!'()/_-]|\b_+|_+\b|^-|^\d+[.)] |direction `)
-
-// mermaidText puts text on one line, with each character that could be syntax as an entity.
-func mermaidText(text string) string {
-	return mermaidSyntax.ReplaceAllStringFunc(strings.Join(strings.Fields(printable(text)), " "), func(syntax string) string {
-		var escaped strings.Builder
-		for _, r := range syntax {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) {
-				escaped.WriteRune(r)
-			} else {
-				fmt.Fprintf(&escaped, "#%d;", r)
-			}
-		}
-		return escaped.String()
-	})
 }

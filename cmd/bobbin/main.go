@@ -2,46 +2,27 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
+
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/exit"
 )
-
-// The exit codes, besides 0.
-const (
-	exitFailed  = 1
-	exitUsage   = 2
-	exitWaiting = 3
-)
-
-// exit ends the program with a code. Its error, if it has one, is printed.
-type exit struct {
-	code int
-	err  error
-}
-
-func (e exit) Error() string { return fmt.Sprint(e.err) }
-
-func usageError(format string, args ...any) error {
-	return exit{exitUsage, fmt.Errorf(format, args...)}
-}
 
 func main() {
 	root := newRootCommand()
 	// An error before any command has begun is cobra's, about flags or arguments.
-	code := exitUsage
-	root.PersistentPreRun = func(*cobra.Command, []string) { code = exitFailed }
+	code := exit.Misused
+	root.PersistentPreRun = func(*cobra.Command, []string) { code = exit.Failed }
 	command, err := root.ExecuteC()
 	if err == nil {
 		return
 	}
-	if stated, ok := errors.AsType[exit](err); ok {
-		code, err = stated.code, stated.err
-	} else if code == exitUsage {
+	if stated, ok := errors.AsType[exit.Error](err); ok {
+		code, err = stated.Code, stated.Err
+	} else if code == exit.Misused {
 		err = fmt.Errorf("%w\nSee %s --help", err, command.CommandPath())
 	}
 	if err != nil {
@@ -79,11 +60,4 @@ func newRootCommand() *cobra.Command {
 	addVersionFlag(root)
 	addCompletions(root, folder)
 	return root
-}
-
-func printJSON[T any](out io.Writer, v T) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(v)
 }

@@ -3,18 +3,26 @@ package main
 import (
 	"context"
 	"fmt"
+	"net"
 	"net/http"
+	"os"
 	"time"
 
-	"github.com/bobbin/bobbin/bot/chat"
-	"github.com/bobbin/bobbin/store"
+	"github.com/bobbin/bobbin/adapters/api"
+	"github.com/bobbin/bobbin/bot"
+	"github.com/bobbin/bobbin/bot/collections"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/home"
 )
 
-func routes(state store.Store, connections []connection, handler chat.Handler, calls, page, metrics http.Handler) http.Handler {
+func (r *replica) routes(b *bot.Bot, page, metrics http.Handler) http.Handler {
+	calls := api.Server{
+		Keys: []string{r.self.Key, os.Getenv(home.APIKeyVariable)}, Secret: os.Getenv, Logger: r.log,
+		Bot: b, Library: r.library, Shelf: collections.Shelf{Records: r.state},
+	}.Handler()
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
-		if missing := notReady(r.Context(), state, connections); missing != "" {
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, request *http.Request) {
+		if missing := r.notReady(request.Context()); missing != "" {
 			http.Error(w, missing+" is not connected", http.StatusServiceUnavailable)
 			return
 		}
@@ -24,25 +32,42 @@ func routes(state store.Store, connections []connection, handler chat.Handler, c
 	mux.Handle("/", page)
 	mux.Handle("/api/", calls)
 	mux.Handle("/hooks/", calls)
-	for _, c := range connections {
-		if c.webhook != nil {
-			mux.Handle(c.route, c.webhook(handler))
+	for _, c := range r.connections {
+		if c.Webhook != nil {
+			mux.Handle(c.Route, c.Webhook(b))
 		}
 	}
 	return mux
 }
 
 // notReady names the first thing that the bot cannot reach, if there is one.
-func notReady(ctx context.Context, state store.Store, connections []connection) string {
+func (r *replica) notReady(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	if state.Ping(ctx) != nil {
+	if r.state.Ping(ctx) != nil {
 		return "the store"
 	}
-	for _, c := range connections {
-		if !c.connected() {
+	for _, c := range r.connections {
+		if !c.Connected() {
 			return c.Name()
 		}
 	}
 	return ""
+}
+
+func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		return server.Close()
+	}
+	return nil
 }

@@ -10,38 +10,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bobbin/bobbin/adapters/terminal"
-	"github.com/bobbin/bobbin/bot"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/exit"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/home"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/local"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/show"
 	"github.com/bobbin/bobbin/engine"
 )
-
-// turnFlags are the flags that run and resume share.
-type turnFlags struct {
-	localFlags
-	answers []string
-	asJSON  bool
-}
-
-func (f *turnFlags) addTo(command *cobra.Command) {
-	f.localFlags.addTo(command)
-	command.Flags().StringArrayVar(&f.answers, "answer", nil, "type this `text` at the next pause")
-	command.Flags().BoolVar(&f.asJSON, "json", false, "print the run as JSON, and not the conversation")
-}
-
-// asStarterOf puts the terminal's user back where they were when a run began.
-func (f turnFlags) asStarterOf(run *engine.Run) turnFlags {
-	place := bot.PlaceOf(run.ID)
-	f.channel, f.thread, f.project = place.Channel, place.Thread, run.Request.Options.Project
-	if f.as == "" && run.Request.User.ID != string(terminal.Operator) {
-		f.as = run.Request.User.ID
-	}
-	return f
-}
 
 type runFlags struct {
 	turnFlags
 	inputs               []string
-	options              engine.Options
+	run                  engine.Options
 	worktree, noWorktree bool
 }
 
@@ -60,10 +39,10 @@ func newRunCommand(folder *string) *cobra.Command {
 	}
 	flags.addTo(command)
 	command.Flags().StringArrayVar(&flags.inputs, "input", nil, "set input.body.KEY or $inputs.KEY, as `key=value`")
-	command.Flags().StringVar(&flags.options.Provider, "provider", "", "give every node's turn to the provider with this `name`")
+	command.Flags().StringVar(&flags.run.Provider, "provider", "", "give every node's turn to the provider with this `name`")
 	command.Flags().BoolVar(&flags.worktree, "worktree", false, "run nodes in a git worktree of their own")
 	command.Flags().BoolVar(&flags.noWorktree, "no-worktree", false, "run nodes in the project's folder, whatever the workflow says")
-	command.Flags().BoolVar(&flags.options.NoPreflight, "no-preflight", false, "do not check nodes' models against their providers' catalogs")
+	command.Flags().BoolVar(&flags.run.NoPreflight, "no-preflight", false, "do not check nodes' models against their providers' catalogs")
 	command.MarkFlagsMutuallyExclusive("worktree", "no-worktree")
 	return command
 }
@@ -73,39 +52,39 @@ func runWorkflow(command *cobra.Command, folder, workflow, message string, flags
 	for _, input := range flags.inputs {
 		key, value, ok := strings.Cut(input, "=")
 		if !ok || key == "" {
-			return usageError("--input must be key=value, not %q", input)
+			return exit.Usage("--input must be key=value, not %q", input)
 		}
 		body.Set(key, value)
 	}
-	h, err := openHome(folder)
+	h, err := home.Open(folder)
 	if err != nil {
 		return err
 	}
-	definition, err := h.chooseIn(flags.localFlags, workflow)
+	definition, err := flags.choose(h, workflow)
 	if err != nil {
 		return err
 	}
 	if flags.worktree {
-		flags.options.Isolation = "worktree"
+		flags.run.Isolation = "worktree"
 	} else if flags.noWorktree {
-		flags.options.Isolation = "none"
+		flags.run.Isolation = "none"
 	}
-	return takeTurn(command, h, definition.Name, flags.turnFlags, func(ctx context.Context, l *local) error {
-		return l.start(ctx, definition.Name, message, body, flags.options)
+	return takeTurn(command, h, definition.Name, flags.turnFlags, func(ctx context.Context, l *local.Bot) error {
+		return l.Start(ctx, definition.Name, message, body, flags.run)
 	})
 }
 
 // takeTurn begins a run on a local bot, follows it until it rests, and reports it.
-func takeTurn(command *cobra.Command, h *home, workflow string, flags turnFlags, begin func(context.Context, *local) error) error {
+func takeTurn(command *cobra.Command, h *home.Home, workflow string, flags turnFlags, begin func(context.Context, *local.Bot) error) error {
 	transcript := command.OutOrStdout()
 	if flags.asJSON {
 		transcript = io.Discard
 	}
-	l, err := openLocal(h, flags.localFlags, transcript)
+	l, err := local.Open(h, flags.Options, transcript)
 	if err != nil {
 		return err
 	}
-	defer l.close()
+	defer l.Close()
 
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
@@ -113,41 +92,16 @@ func takeTurn(command *cobra.Command, h *home, workflow string, flags turnFlags,
 	if err := begin(command.Context(), l); err != nil {
 		return err
 	}
-	unused, err := l.answer(command.Context(), flags.answers, interrupts)
+	unused, err := l.Answer(command.Context(), flags.answers, interrupts)
 	if err != nil {
 		return err
 	}
-	l.close()
-	r := l.report(workflow, unused)
+	l.Close()
+	r := l.Report(workflow, unused)
 	if flags.asJSON {
-		err = printJSON(command.OutOrStdout(), r)
+		err = show.JSON(command.OutOrStdout(), r)
 	} else {
 		printWarnings(command.ErrOrStderr(), r)
 	}
 	return exitWith(r.Status, err)
-}
-
-// answer types each answer once the run waits for it, until the run has ended or
-// the answers are used up, and returns those that are left. An interrupt stops the
-// run; a second one ends the program.
-func (l *local) answer(ctx context.Context, answers []string, interrupts chan os.Signal) (unused []string, err error) {
-	for working := true; err == nil; answers = answers[1:] {
-		if working {
-			select {
-			case <-l.rested:
-			case <-interrupts:
-				signal.Stop(interrupts)
-				if _, err = l.say(ctx, "stop"); err == nil {
-					<-l.rested
-				}
-				return nil, err
-			}
-		}
-		if len(answers) == 0 || !l.waiting() {
-			break
-		}
-		l.terminal.Note("> " + answers[0])
-		working, err = l.say(ctx, answers[0])
-	}
-	return answers, err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/exit"
 	"github.com/bobbin/bobbin/cmd/bobbin/internal/schemas"
 	"github.com/bobbin/bobbin/engine/source"
 )
@@ -22,7 +23,7 @@ func newSchemaCommand() *cobra.Command {
 			name := cmp.Or(strings.Join(args, ""), "workflow")
 			schema, ok := schemas.JSON(strings.ToLower(name))
 			if !ok {
-				return usageError("%s", source.Unknown("schema", name, schemas.Names()))
+				return exit.Usage("%s", source.Unknown("schema", name, schemas.Names()))
 			}
 			_, err := command.OutOrStdout().Write(schema)
 			return err

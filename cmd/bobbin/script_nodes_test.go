@@ -1,13 +1,14 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"os"
 	"os/exec"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/client"
 )
 
 // needs PROGRAM... skips a script on a machine that lacks one, and fails it in CI.
@@ -33,9 +34,18 @@ func ran(ts *testscript.TestScript, _ bool, _ []string) {
 
 // launch WORKFLOW starts a run on the announced server, waits until it rests, and sets RUN.
 func launch(ts *testscript.TestScript, _ bool, args []string) {
-	var s server
+	var s client.Server
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(".bobbin/server.json")), &s))
-	run, err := fetch[struct{ ID string }](context.Background(), &s, http.MethodPost, "/api/workflows/"+args[0]+"/runs?wait=30")
+	request, err := http.NewRequest(http.MethodPost, s.URL+"/api/workflows/"+args[0]+"/runs?wait=30", nil)
 	ts.Check(err)
+	request.Header.Set("Authorization", "Bearer "+s.Key)
+	response, err := http.DefaultClient.Do(request)
+	ts.Check(err)
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		ts.Fatalf("the server answered %s", response.Status)
+	}
+	var run struct{ ID string }
+	ts.Check(json.NewDecoder(response.Body).Decode(&run))
 	ts.Setenv("RUN", run.ID)
 }

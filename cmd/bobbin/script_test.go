@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/client"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"bobbin": main}) }
@@ -71,10 +73,10 @@ func saveAsOnWindows(ts *testscript.TestScript, _ bool, args []string) {
 // announced waits for a serve in the background to answer, and sets SERVER to its address.
 func announced(ts *testscript.TestScript, _ bool, _ []string) {
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		var s server
+		var s client.Server
 		file := ts.MkAbs(".bobbin/server.json")
 		content, _ := os.ReadFile(file)
-		if json.Unmarshal(content, &s) != nil || s.call(context.Background(), http.MethodGet, "/api/ping", nil, nil) != nil {
+		if json.Unmarshal(content, &s) != nil || !s.Answers(context.Background()) {
 			continue
 		}
 		if info, err := os.Stat(file); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {

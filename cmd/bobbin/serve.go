@@ -7,19 +7,21 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"os"
 	"os/signal"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/bobbin/bobbin/adapters/api"
 	"github.com/bobbin/bobbin/bot"
 	"github.com/bobbin/bobbin/bot/collections"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/client"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/connect"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/home"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/webconsole"
 	"github.com/bobbin/bobbin/engine/source"
+	"github.com/bobbin/bobbin/store"
 	"github.com/bobbin/bobbin/workflows"
 )
 
@@ -30,7 +32,7 @@ func newServeCommand(folder *string) *cobra.Command {
 		Long:  "Runs the bot and its HTTP routes. The environment says which platforms and which store to use.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			h, err := openHome(*folder)
+			h, err := home.Open(*folder)
 			if err != nil {
 				return err
 			}
@@ -38,110 +40,109 @@ func newServeCommand(folder *string) *cobra.Command {
 			defer stop()
 			// A second signal ends the program without waiting.
 			context.AfterFunc(ctx, stop)
-			return serve(ctx, h, h.logger(slog.LevelInfo))
+			return serve(ctx, h, h.Logger(slog.LevelInfo))
 		},
 	}
 }
 
-func serve(ctx context.Context, h *home, log *slog.Logger) error {
-	logProblems(log, h.problems())
-	connections, err := connect(ctx, h.settings, log)
-	if err != nil {
+// replica is what a running serve holds open.
+type replica struct {
+	home        *home.Home
+	log         *slog.Logger
+	connections []connect.Connection
+	state       store.Store
+	library     *collections.Library
+	listener    net.Listener
+	// self is how other commands reach this replica.
+	self client.Server
+}
+
+// serve opens a replica, runs it until ctx ends, and closes it in the reverse order.
+func serve(ctx context.Context, h *home.Home, log *slog.Logger) (err error) {
+	logProblems(log, h.Problems())
+	r := &replica{home: h, log: log}
+	if r.connections, err = connect.All(ctx, h.Settings.Guilds, log); err != nil {
 		return err
 	}
-	state, err := openStore(ctx, h, log)
-	if err != nil {
+
+	if r.state, err = h.OpenStore(ctx, log); err != nil {
 		return err
 	}
-	defer state.Close()
-	library, closeIndex, err := openLibrary(h, state, log)
-	if err != nil {
+	defer r.state.Close()
+
+	var closeIndex func()
+	if r.library, closeIndex, err = h.OpenLibrary(r.state, log); err != nil {
 		return err
 	}
 	defer closeIndex()
-	listener, err := net.Listen("tcp", cmp.Or(os.Getenv("BOBBIN_LISTEN"), "127.0.0.1:8080"))
-	if err != nil {
+
+	if r.listener, err = net.Listen("tcp", cmp.Or(os.Getenv("BOBBIN_LISTEN"), "127.0.0.1:8080")); err != nil {
 		return fmt.Errorf("%w; set BOBBIN_LISTEN to another address", err)
 	}
-	self := newServer(listener)
-	if err := h.announce(self); err != nil {
+	r.self = client.NewServer(r.listener)
+	if err := client.Announce(h, r.self); err != nil {
 		log.Warn("other commands will not find this server without BOBBIN_URL", "error", err)
 	}
-	defer h.withdraw(self)
+	defer client.Withdraw(h, r.self)
 
-	config := h.botConfig()
-	defer closeIntegrations(config.Services.Integrations)
-	config.Store, config.Logger, config.TurnLimit = state, log, h.settings.TurnLimit
-	config.Services.Searcher, config.Services.Librarian = library, library
-	for _, c := range connections {
-		config.Platforms = append(config.Platforms, c.Platform)
-	}
-	web, err := openConsole(h, state, listener, len(connections) > 0, log)
+	return r.run(ctx)
+}
+
+// run makes the bot, and keeps it and all around it going.
+func (r *replica) run(ctx context.Context) error {
+	config := r.config()
+	defer home.CloseIntegrations(config.Services.Integrations)
+
+	web, err := webconsole.Open(r.home, r.state, r.listener, len(r.connections) > 0, r.log)
 	if err != nil {
 		return err
 	}
-	defer web.close()
-	web.amend(&config)
-	metrics, flushTraces, err := watch(ctx, &config, connections)
+	defer web.Close()
+	web.Amend(&config)
+
+	metrics, flushTraces, err := r.measure(ctx, &config)
 	if err != nil {
 		return err
 	}
 	defer flushTraces()
+
 	b := bot.New(config)
-	page, tendPage := web.attach(b)
-	calls := api.Server{
-		Keys: []string{self.Key, os.Getenv(apiKeyVariable)}, Bot: b, Library: library, Shelf: collections.Shelf{Records: state},
-		Secret: os.Getenv, Logger: log,
-	}
+	page, tendPage := web.Attach(b)
+	routes := r.routes(b, page, metrics)
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		return serveHTTP(ctx, listener, routes(state, connections, b, calls.Handler(), page, metrics))
-	})
-	group.Go(func() error {
-		library.Watch(ctx)
-		return nil
-	})
-	group.Go(func() error {
-		h.catalog.Watch(ctx, func(change workflows.Change) { logChange(log, change) })
-		return nil
-	})
-	group.Go(func() error {
-		tendPage(ctx)
-		return nil
-	})
 	group.Go(func() error { return b.Run(ctx) })
-	group.Go(func() error {
-		b.KeepSchedules(ctx)
-		return nil
-	})
-	for _, c := range connections {
-		if c.listen != nil {
-			group.Go(func() error { return c.listen(ctx, b) })
+	group.Go(func() error { return serveHTTP(ctx, r.listener, routes) })
+	for _, c := range r.connections {
+		if c.Listen != nil {
+			group.Go(func() error { return c.Listen(ctx, b) })
 		}
 	}
-	log.Info("serving", "address", "http://"+listener.Addr().String(), "workflows", len(h.catalog.List()))
+	for _, tend := range []func(context.Context){b.KeepSchedules, r.library.Watch, r.reloadWorkflows, tendPage} {
+		group.Go(func() error {
+			tend(ctx)
+			return nil
+		})
+	}
+	r.log.Info("serving", "address", "http://"+r.listener.Addr().String(), "workflows", len(r.home.Catalog.List()))
 	if err := group.Wait(); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil
 }
 
-func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, IdleTimeout: 2 * time.Minute}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
+func (r *replica) config() bot.Config {
+	config := r.home.BotConfig()
+	config.Store, config.Logger, config.TurnLimit = r.state, r.log, r.home.Settings.TurnLimit
+	config.Services.Searcher, config.Services.Librarian = r.library, r.library
+	for _, c := range r.connections {
+		config.Platforms = append(config.Platforms, c.Platform)
 	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
-	defer cancel()
-	if server.Shutdown(grace) != nil {
-		return server.Close()
-	}
-	return nil
+	return config
+}
+
+func (r *replica) reloadWorkflows(ctx context.Context) {
+	r.home.Catalog.Watch(ctx, func(change workflows.Change) { logChange(r.log, change) })
 }
 
 func logChange(log *slog.Logger, change workflows.Change) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/show"
 	"github.com/bobbin/bobbin/store/bolt"
 	"github.com/bobbin/bobbin/store/redis"
 )
@@ -39,7 +40,7 @@ func newVersionCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if asJSON {
-				return printJSON(command.OutOrStdout(), thisBuild())
+				return show.JSON(command.OutOrStdout(), thisBuild())
 			}
 			_, err := fmt.Fprint(command.OutOrStdout(), thisBuild())
 			return err

@@ -1,0 +1,72 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/url"
+
+	"github.com/bobbin/bobbin/adapters/api"
+	"github.com/bobbin/bobbin/bot/collections"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/home"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/show"
+	"github.com/bobbin/bobbin/store"
+)
+
+// Shelf is a collections.Shelf, here or in a server.
+type Shelf interface {
+	Put(ctx context.Context, collection string, document collections.Ingested) error
+	Revision(ctx context.Context, collection string) (string, error)
+	Each(ctx context.Context, collection string, visit func(collections.Ingested) error) error
+}
+
+// WithShelf uses the running server's shelf, or else the store's.
+func WithShelf(ctx context.Context, h *home.Home, log *slog.Logger, use func(Shelf) error) error {
+	return WithServerOrStore(ctx, h, log,
+		func(running *Server) error { return use(running) },
+		func(state store.Store) error { return use(collections.Shelf{Records: state}) })
+}
+
+func collectionPath(name string) string { return "/api/collections/" + url.PathEscape(name) }
+
+// Put implements Shelf.
+func (s *Server) Put(ctx context.Context, collection string, document collections.Ingested) error {
+	var body bytes.Buffer
+	if err := show.JSON(&body, document); err != nil {
+		return err
+	}
+	return s.call(ctx, http.MethodPost, collectionPath(collection)+"/documents", &body, nil)
+}
+
+// Update returns once the server has brought a collection's index up to date.
+func (s *Server) Update(ctx context.Context, collection string) error {
+	return s.call(ctx, http.MethodPost, collectionPath(collection)+"/update", nil, nil)
+}
+
+// Revision implements Shelf.
+func (s *Server) Revision(ctx context.Context, collection string) (string, error) {
+	summary, err := fetch[api.Collection](ctx, s, http.MethodGet, collectionPath(collection))
+	return summary.Revision, err
+}
+
+// Each implements Shelf.
+func (s *Server) Each(ctx context.Context, collection string, visit func(collections.Ingested) error) error {
+	return s.call(ctx, http.MethodGet, collectionPath(collection)+"/documents", nil, func(lines *json.Decoder) error {
+		for {
+			var document collections.Ingested
+			err := lines.Decode(&document)
+			if errors.Is(err, io.EOF) {
+				return nil
+			} else if err != nil {
+				return err
+			}
+			if err := visit(document); err != nil {
+				return err
+			}
+		}
+	})
+}

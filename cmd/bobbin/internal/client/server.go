@@ -1,0 +1,64 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/bobbin/bobbin/adapters/api"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/home"
+)
+
+const (
+	pingTimeout = 3 * time.Second
+	callTimeout = 5 * time.Minute
+)
+
+// Server is a running serve, as other commands reach it.
+type Server struct {
+	URL string `json:"url"`
+	Key string `json:"key"`
+}
+
+// call makes a request. Without a function to read it, the answer must be empty.
+func (s *Server) call(ctx context.Context, method, path string, body io.Reader, read func(*json.Decoder) error) error {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, method, s.URL+path, body)
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+s.Key)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return fmt.Errorf("the server at %s cannot be reached: %w", request.URL.Host, errors.Unwrap(err))
+	}
+	defer response.Body.Close()
+	switch {
+	case response.StatusCode == http.StatusNoContent && read == nil:
+		return nil
+	case response.StatusCode == http.StatusOK && read != nil:
+		return read(json.NewDecoder(response.Body))
+	case response.StatusCode == http.StatusUnauthorized:
+		return fmt.Errorf("the server at %s refused the key; %s must be the same there and here", request.URL.Host, home.APIKeyVariable)
+	}
+	var refusal api.Refusal
+	if json.NewDecoder(io.LimitReader(response.Body, 4<<10)).Decode(&refusal) != nil || refusal.Error == "" {
+		refusal.Error = "it may not be Bobbin"
+	}
+	return fmt.Errorf("the server at %s answered %d: %s", request.URL.Host, response.StatusCode, refusal.Error)
+}
+
+func fetch[T any](ctx context.Context, s *Server, method, path string) (answer T, err error) {
+	err = s.call(ctx, method, path, nil, func(body *json.Decoder) error { return body.Decode(&answer) })
+	return answer, err
+}
+
+// Answers reports whether the server is there, and takes the key.
+func (s *Server) Answers(ctx context.Context) bool {
+	return s.call(ctx, http.MethodGet, "/api/ping", nil, nil) == nil
+}

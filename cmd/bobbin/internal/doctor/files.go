@@ -1,0 +1,33 @@
+package doctor
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/home"
+	"github.com/bobbin/bobbin/engine/source"
+)
+
+// checkFiles judges the settings and the workflows.
+func checkFiles(h *home.Home) findings {
+	h.Problems() // which adds those of the routes to the settings' own
+	return findings{
+		judgeProblems(h.Settings.Problems(), "no problems").of("settings"),
+		judgeProblems(h.Catalog.Problems(), fmt.Sprint(len(h.EveryWorkflow()), " loaded")).of("workflows"),
+	}
+}
+
+func judgeProblems(problems source.Problems, detail string) finding {
+	if len(problems) == 0 {
+		return pass(detail)
+	}
+	first := max(slices.IndexFunc(problems, func(p source.Problem) bool { return p.Severity == source.Error }), 0)
+	if detail = problems[first].Summary(); len(problems) > 1 {
+		detail += fmt.Sprintf(" (and %d more)", len(problems)-1)
+	}
+	const fix = "bobbin validate shows each problem in its place"
+	if problems.HasErrors() {
+		return fail(detail, fix)
+	}
+	return warn(detail, fix)
+}

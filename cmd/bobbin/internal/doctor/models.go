@@ -1,0 +1,94 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bobbin/bobbin/adapters/openai"
+	"github.com/bobbin/bobbin/bot/work"
+	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/workflows"
+)
+
+const modelFix = "check its key, its address and its model's id, in the environment and in bobbin.yaml"
+
+func (d *doctor) modelChecks() (checks []check) {
+	models, providers := d.services.Models, d.services.Providers.Named
+	if models[engine.DefaultModel] == nil {
+		checks = append(checks, one("model "+engine.DefaultModel, d.checkNoModel))
+	}
+	for _, alias := range slices.Sorted(maps.Keys(models)) {
+		checks = append(checks, one("model "+alias, func(ctx context.Context) finding { return checkServer(ctx, models[alias], "") }))
+	}
+	if model, _ := d.Embedder(); model != nil {
+		checks = append(checks, one("embeddings", func(ctx context.Context) finding {
+			_, err := model.Embed(ctx, []string{"check"})
+			return judge(err, "the model answers", modelFix)
+		}))
+	}
+	for _, name := range slices.Sorted(maps.Keys(providers)) {
+		provider := providers[name]
+		ids := slices.Sorted(slices.Values(slices.AppendSeq([]string{provider.Default}, maps.Values(provider.Tiers))))
+		checks = append(checks, one("provider "+name, func(ctx context.Context) finding { return checkServer(ctx, provider.Server, slices.Compact(ids)...) }))
+	}
+	for _, definition := range d.ownedWorkflows() {
+		if len(definition.Models) > 0 {
+			checks = append(checks, check{"models of " + definition.Name, func(ctx context.Context) findings { return d.checkNodeModels(ctx, definition) }})
+		}
+	}
+	return checks
+}
+
+// checkServer looks for models by their ids. An empty one stands for the server's own.
+func checkServer(ctx context.Context, server work.Model, ids ...string) finding {
+	if lack, unusable := server.(work.Unusable); unusable {
+		return fail(string(lack), modelFix)
+	}
+	for _, id := range ids {
+		if err := server.(*openai.Model).Check(ctx, id); err != nil {
+			return fail(err.Error(), modelFix)
+		}
+	}
+	return pass("its server answers")
+}
+
+func (d *doctor) checkNoModel(context.Context) finding {
+	by := d.needing(func(definition *workflows.Definition) bool {
+		return slices.Contains(definition.Aliases, engine.DefaultModel) ||
+			slices.Contains(definition.Aliases, engine.DefaultDecider) && d.services.Models[engine.DefaultDecider] == nil ||
+			slices.ContainsFunc(definition.Models, d.fallsToUtility)
+	})
+	if len(by) == 0 {
+		return pass("none is configured, and no workflow needs one")
+	}
+	return warn("none is configured; needed by "+by.String(), "set OPENAI_API_KEY or OPENAI_BASE_URL, or add models.utility to bobbin.yaml")
+}
+
+// fallsToUtility reports whether the utility model answers a node.
+func (d *doctor) fallsToUtility(use engine.ModelUse) bool {
+	providers := d.services.Providers
+	name := cmp.Or(use.Provider, providers.Default)
+	_, hasEntry := providers.Named[name]
+	return !hasEntry && name != work.StubProvider
+}
+
+// checkNodeModels is the preflight of a workflow's nodes. It leaves the lack of a utility
+// model to checkNoModel.
+func (d *doctor) checkNodeModels(ctx context.Context, definition *workflows.Definition) findings {
+	uses := slices.Clone(definition.Models)
+	if d.services.Models[engine.DefaultModel] == nil {
+		uses = slices.DeleteFunc(uses, d.fallsToUtility)
+	}
+	const fix = "correct the workflow, or providers in bobbin.yaml"
+	switch warnings, err := d.services.CheckModels(ctx, engine.Preflight{Uses: uses}); {
+	case err != nil:
+		return findings{fail(err.Error(), fix)}
+	case len(warnings) > 0:
+		return findings{warn(strings.Join(warnings, "; "), fix)}
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,124 @@
+// Package ingest reads files, folders and web pages into a collection.
+package ingest
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	"github.com/bobbin/bobbin/bot/collections"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/client"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/exit"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/home"
+	"github.com/bobbin/bobbin/cmd/bobbin/internal/show"
+)
+
+// Documents are read first and then stored together, so that the store's file is held
+// only briefly. A batch ends at either bound.
+const (
+	batchDocuments = 50
+	batchTime      = time.Second
+)
+
+// Run ingests all that the arguments stand for. It names in errors what it cannot read, and
+// goes on with the rest.
+func Run(ctx context.Context, h *home.Home, collection string, args []string, out, errors io.Writer) error {
+	var origins []origin
+	for _, arg := range args {
+		origins = append(origins, originsOf(h, arg)...)
+	}
+	job := ingestion{home: h, collection: collection, errors: errors}
+	var options collections.Options
+	if err := h.UseWeaviate(&options); err != nil {
+		return err
+	}
+	if options.Shared {
+		job.weaviate = collections.New(options)
+	}
+	if err := job.run(ctx, origins); err != nil {
+		return err
+	}
+	return job.report(out)
+}
+
+// ingestion is one ingest command's work.
+type ingestion struct {
+	home           *home.Home
+	collection     string
+	errors         io.Writer
+	stored, failed int
+	// weaviate takes the documents when no server does. It is nil with the embedded index.
+	weaviate *collections.Library
+}
+
+func (j *ingestion) run(ctx context.Context, origins []origin) error {
+	bar := progressbar.NewOptions(len(origins),
+		progressbar.OptionSetWriter(j.errors), progressbar.OptionSetVisibility(show.IsTerminal(os.Stderr)),
+		progressbar.OptionSetDescription(j.collection), progressbar.OptionShowCount(),
+		progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
+	// A bar that cannot be drawn stops nothing, here and below.
+	hideBar := func() {
+		if show.IsTerminal(os.Stderr) {
+			_ = bar.Clear()
+		}
+	}
+	defer hideBar()
+	var batch []collections.Ingested
+	began := time.Now()
+	for i, from := range origins {
+		if from.isIn(j.collection) {
+			hideBar()
+			fmt.Fprintf(j.errors, "%s: skipped, since the collection's folder is indexed as it is\n", from.name)
+		} else if document, err := from.document(ctx); err != nil {
+			hideBar()
+			fmt.Fprintf(j.errors, "%s: %v\n", from.name, err)
+			j.failed++
+		} else {
+			batch = append(batch, document)
+		}
+		if len(batch) > 0 && (len(batch) == batchDocuments || time.Since(began) > batchTime || i == len(origins)-1) {
+			if err := j.store(ctx, batch); err != nil {
+				return err
+			}
+			batch, began = nil, time.Now()
+		}
+		_ = bar.Add(1)
+	}
+	return nil
+}
+
+func (j *ingestion) store(ctx context.Context, batch []collections.Ingested) error {
+	var served bool
+	err := client.WithShelf(ctx, j.home, j.home.Logger(slog.LevelError), func(to client.Shelf) error {
+		_, served = to.(*client.Server)
+		for _, document := range batch {
+			if err := to.Put(ctx, j.collection, document); err != nil {
+				return fmt.Errorf("storing %s: %w", document.Source, err)
+			}
+			j.stored++
+		}
+		return nil
+	})
+	if err != nil || served || j.weaviate == nil {
+		return err
+	}
+	if err := j.weaviate.Publish(ctx, j.collection, batch); err != nil {
+		return fmt.Errorf("the documents could not be put into the index at WEAVIATE_URL: %w", err)
+	}
+	return nil
+}
+
+func (j *ingestion) report(out io.Writer) error {
+	stored := show.Count(j.stored, "document")
+	if j.failed == 0 {
+		fmt.Fprintf(out, "Ingested %s into %s.\n", stored, j.collection)
+		return nil
+	}
+	fmt.Fprintf(out, "Ingested %s into %s; %d could not be read.\n", stored, j.collection, j.failed)
+	return exit.Error{Code: exit.Failed}
+}
