@@ -141,7 +141,7 @@ func TestRunsTakeAProjectInTheOrderInWhichTheyAsk(t *testing.T) {
 
 func TestTypingResumeTakesUpTheThreadsLastRun(t *testing.T) {
 	workflow := graph(forEveryone+"\nfollow_ups: all", `{id: first, bash: first}`, `{id: second, bash: fail, depends_on: [first]}`)
-	inWorld(t, workflow, func(t *testing.T, w *world) {
+	inWorld(t, workflow, func(_ *testing.T, w *world) {
 		th := w.mention(sam, "go")
 		th.say(kim, "resume", func(e *chat.Event) { e.Mentioned = true })
 		w.asked("first", "fail")
