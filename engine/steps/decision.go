@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/common"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
@@ -53,7 +54,7 @@ func (l *loader) decision(fields source.Fields) decision {
 	l.workflow.ReadsMessage = l.workflow.ReadsMessage || !d.input.present()
 	if l.home != nil && d.model != "" {
 		if known := slices.Concat(l.home.Models, l.home.Deciders); !slices.Contains(known, d.model) {
-			fields.Get("model").Unknown("model", known)
+			common.Undeclared(fields.Get("model"), "model", known)
 		}
 	}
 	return d

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/engine/internal/common"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
@@ -55,7 +56,7 @@ func (l *loader) model(node source.Node) string {
 	case slices.Contains(l.home.Deciders, alias):
 		node.Errorf("%q is a decision model, which writes no text; only router and classify can use it", alias)
 	default:
-		node.Unknown("model", l.home.Models)
+		common.Undeclared(node, "model", l.home.Models)
 	}
 	return alias
 }

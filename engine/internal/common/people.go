@@ -66,7 +66,7 @@ func audience(fields source.Fields, home *engine.Home) engine.Audience {
 		if strings.ContainsAny(role, "{}") {
 			node.Errorf("a role must be written out, not a template")
 		} else if home != nil && role != "" && !slices.Contains(home.Roles, role) {
-			node.Unknown("role", home.Roles)
+			Undeclared(node, "role", home.Roles)
 		}
 		named.Roles = append(named.Roles, role)
 	}
