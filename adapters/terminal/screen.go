@@ -79,6 +79,9 @@ func (s *screen) finish(message chat.Message, e envelope) {
 	switch {
 	case isRequest(message):
 		s.line(faint, howToDecide(message, e.become))
+	case reachedNobody(message):
+		s.line(faint, "To decide it in a terminal, give someone else the role under people in bobbin.yaml, and start again.")
+		s.line(faint, "Where admins decide, starting with --as EMAIL is enough.")
 	case wantsFile(message):
 		s.line(faint, "Type the file's path, or drag it here.")
 	default:

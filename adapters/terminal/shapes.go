@@ -34,3 +34,8 @@ func isProgress(m chat.Message) bool {
 func wantsFile(m chat.Message) bool {
 	return m.Text != "" && !isRequest(m) && strings.Contains(strings.ToLower(strings.Join(m.Notes, " ")), "attach")
 }
+
+// reachedNobody reports whether a message is the notice of a request that no approver was sent.
+func reachedNobody(m chat.Message) bool {
+	return len(m.Quotes) == 1 && strings.HasPrefix(m.Quotes[0].Text, "This needs an approval, but nobody could be reached")
+}
