@@ -66,6 +66,9 @@ func (t *tester) playAll(ctx context.Context) error {
 	if len(t.untested) > 0 && t.Filter == "" {
 		fmt.Fprintln(t.out, "Without tests:", strings.Join(t.untested, ", "))
 	}
+	if t.files[0].bundled {
+		fmt.Fprintln(t.out, "These are the starters' tests, since the home has nothing in workflows/.")
+	}
 	fmt.Fprintf(t.out, "%d passed, %d failed\n", t.passed, t.failed)
 	if t.failed > 0 {
 		return exit.Error{Code: exit.Failed}
