@@ -13,7 +13,7 @@ import (
 	"github.com/bobbin/bobbin/workflows"
 )
 
-const modelFix = "check its key, its address and its model's id, in the environment and in bobbin.yaml"
+const modelFix = "check its key, its address (which usually ends in /v1) and its model's id, in the environment and in bobbin.yaml"
 
 func (d *doctor) modelChecks() (checks []check) {
 	models, providers := d.services.Models, d.services.Providers.Named
