@@ -12,7 +12,6 @@ import (
 	"github.com/bobbin/bobbin/engine/source"
 )
 
-
 var frontMatter = regexp.MustCompile(`(?s)\A(\s*)---[ \t]*(\n|\n.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\z)`)
 
 func readMarkdown(content []byte) (collections.Document, error) {

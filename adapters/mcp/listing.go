@@ -9,7 +9,6 @@ import (
 	"github.com/bobbin/bobbin/engine"
 )
 
-
 const (
 	// listLife is how long a list of tools is used before it is asked for again.
 	listLife = 30 * time.Second

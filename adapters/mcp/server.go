@@ -15,7 +15,6 @@ import (
 	"github.com/bobbin/bobbin/engine"
 )
 
-
 const defaultTimeout = time.Minute
 
 // Options say where a server is. Either Command or URL is set.

@@ -15,7 +15,6 @@ import (
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
-
 var _ chat.Courier = (*Terminal)(nil)
 
 // filesAt describes the files that a person has named, or says which of them cannot be sent.

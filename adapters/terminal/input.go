@@ -11,7 +11,6 @@ import (
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
-
 // Event is a message from whoever is speaking.
 func (t *Terminal) Event(text string) chat.Event {
 	t.mu.Lock()

@@ -10,7 +10,6 @@ import (
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
-
 // Operator is the account of the person at the keyboard while they are nobody
 // else. Every other account's id is an email address.
 const Operator chat.UserID = "operator"

@@ -11,7 +11,6 @@ import (
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
-
 // screen prints messages one below the other. It never moves the cursor back, so
 // that its output reads the same in a file.
 type screen struct {

@@ -9,7 +9,6 @@ import (
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
-
 // shown is a message on the screen. Its id is its index.
 type shown struct {
 	id      chat.MessageID

@@ -7,7 +7,6 @@ import (
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
-
 // A message does not say what it is for, so a terminal tells that from its parts.
 
 // isRequest tells an approval or a handoff, whose buttons must be pressed, from a

@@ -12,7 +12,6 @@ import (
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
-
 // Name is the platform's name.
 const Name = "terminal"
 

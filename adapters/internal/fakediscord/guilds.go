@@ -2,7 +2,6 @@ package fakediscord
 
 import "slices"
 
-
 // Guild is a server that the bot is in.
 type Guild struct {
 	ID, Name string

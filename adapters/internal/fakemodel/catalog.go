@@ -7,7 +7,6 @@ import (
 	"slices"
 )
 
-
 // Offer adds a model that the server lists and accepts, with the efforts that it lists for it.
 func (s *Server) Offer(model string, efforts ...string) {
 	s.mu.Lock()

@@ -14,7 +14,6 @@ import (
 	"time"
 )
 
-
 // The only key that a server accepts, and its only model until it is told to Offer more.
 const (
 	APIKey = "sk-fake-0123456789abcdef"
