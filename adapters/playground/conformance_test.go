@@ -10,16 +10,11 @@ import (
 )
 
 func TestConformance(t *testing.T) {
-	platformtest.Run(t, func(t *testing.T) platformtest.Driver {
-		if strings.HasSuffix(t.Name(), "/the_bot_starts_a_thread_in_a_channel") {
-			t.Skip("it needs an https link to each place, and the playground has none")
-		}
-		return newDriver(t)
-	})
+	platformtest.Run(t, func(t *testing.T) platformtest.Driver { return newDriver(t) })
 }
 
 func (*driver) Traits() platformtest.Traits {
-	return platformtest.Traits{OneProcess: true, NoGroups: true}
+	return platformtest.Traits{OneProcess: true, NoGroups: true, NoLinks: true}
 }
 func (*driver) Nobody() chat.UserID { return "nobody" }
 func (*driver) Group() string       { return "team" }

@@ -98,6 +98,8 @@ type Traits struct {
 	NoEmails bool
 	// NoGroups: GroupMembers is always refused.
 	NoGroups bool
+	// NoLinks: a place has no address, so Link is always empty.
+	NoLinks bool
 }
 
 // Run runs the suite. Its tests are parallel, and each has a driver of its own.

@@ -57,7 +57,9 @@ func botStartsThreadInChannel(c *contract) {
 	c.ben.SayIn(thread, "heard")
 	equal(c.stage, "the place of a reply", c.event().Place, thread)
 	toTop, toThread := c.platform.Link(top), c.platform.Link(thread)
-	if !strings.HasPrefix(toTop, "https://") || !strings.HasSuffix(toTop, "/"+top.Channel) || toThread == "" || toThread == toTop {
+	if c.NoLinks {
+		equal(c.stage, "the links to the channel and the thread", toTop+toThread, "")
+	} else if !strings.HasPrefix(toTop, "https://") || !strings.HasSuffix(toTop, "/"+top.Channel) || toThread == "" || toThread == toTop {
 		c.Errorf("the link to the channel is %q, and to the thread %q", toTop, toThread)
 	}
 }
