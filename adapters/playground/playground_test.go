@@ -17,22 +17,25 @@ var general = chat.Place{Platform: Name, Channel: "general"}
 func TestOnlyItsOwnPageIsAnswered(t *testing.T) {
 	d, _ := listening(t)
 	for _, test := range []struct {
-		method, host, header, value string
-		want                        int
+		method, address, header, value string
+		want                           int
 	}{
-		{"GET", "localhost:8080", "", "", 200},
-		{"GET", "[::1]:8080", "", "", 200},
-		{"POST", "127.0.0.1:8080", "Origin", "http://127.0.0.1:8080", 200},
-		{"GET", "example.com:8080", "", "", 403},
-		{"GET", "localhost.example.com", "", "", 403},
-		{"GET", "127.0.0.1.example.com", "", "", 403},
-		{"GET", "localhost:8080", "Origin", "http://example.com", 403},
-		{"POST", "localhost:8080", "Origin", "http://localhost:3000", 403},
-		{"POST", "localhost:8080", "Origin", "null", 403},
-		{"POST", "localhost:8080", "Sec-Fetch-Site", "cross-site", 403},
-		{"GET", "localhost:8080", "X-Forwarded-For", "192.0.2.1", 403},
+		{"GET", "localhost:8080/", "", "", 200},
+		{"GET", "[::1]:8080/", "", "", 200},
+		{"POST", "127.0.0.1:8080/", "Origin", "http://127.0.0.1:8080", 200},
+		{"GET", "localhost:8080/", "Sec-Fetch-Site", "cross-site", 200},
+		{"GET", "example.com:8080/", "", "", 403},
+		{"GET", "localhost.example.com/", "", "", 403},
+		{"GET", "127.0.0.1.example.com/", "", "", 403},
+		{"GET", "localhost:8080/", "Origin", "http://example.com", 403},
+		{"POST", "localhost:8080/", "Origin", "http://localhost:3000", 403},
+		{"POST", "localhost:8080/", "Origin", "null", 403},
+		{"POST", "localhost:8080/", "Sec-Fetch-Site", "cross-site", 403},
+		{"GET", "localhost:8080/console/catalog?as=a@example.com", "Sec-Fetch-Site", "cross-site", 403},
+		{"GET", "localhost:8080/console/catalog", "Sec-Fetch-Site", "same-site", 403},
+		{"GET", "localhost:8080/", "X-Forwarded-For", "192.0.2.1", 403},
 	} {
-		request := httptest.NewRequest(test.method, "http://"+test.host+"/", nil)
+		request := httptest.NewRequest(test.method, "http://"+test.address, nil)
 		request.Header.Set(test.header, test.value)
 		if got := d.serve(request).Code; got != test.want {
 			t.Errorf("%+v was answered with %d", test, got)

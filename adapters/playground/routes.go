@@ -23,13 +23,12 @@ func (p *Platform) Handler(bot chat.Handler, page http.Handler) http.Handler {
 	mux.Handle("POST /playground/messages", webjson.Route(p.log, in.say))
 	mux.Handle("POST /playground/clicks", webjson.Route(p.log, in.click))
 	mux.Handle("POST /playground/people", webjson.Route(p.log, func(_ http.ResponseWriter, r *http.Request) (Person, error) { return p.speaker(r) }))
-	guarded := http.NewCrossOriginProtection().Handler(mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !isLocal(r) {
 			http.Error(w, "The playground answers only its own page, opened as localhost and through no proxy.", http.StatusForbidden)
 			return
 		}
-		guarded.ServeHTTP(w, r)
+		mux.ServeHTTP(w, r)
 	})
 }
 
@@ -37,9 +36,12 @@ func (p *Platform) Handler(bot chat.Handler, page http.Handler) http.Handler {
 func isLocal(r *http.Request) bool {
 	host := (&url.URL{Host: r.Host}).Hostname()
 	address, _ := netip.ParseAddr(host)
-	origin := r.Header.Get("Origin")
+	origin, site := r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
+	// Another site may link to the page. Its other requests need carry no Origin, as an image's does not.
+	linked := r.Method == http.MethodGet && r.URL.Path == "/"
 	return (address.IsLoopback() || strings.EqualFold(host, "localhost")) &&
 		(origin == "" || origin == "http://"+r.Host) &&
+		(site == "" || site == "none" || site == "same-origin" || linked) &&
 		r.Header.Get("Forwarded") == "" && r.Header.Get("X-Forwarded-For") == ""
 }
 
