@@ -2,16 +2,10 @@ package rehearsal
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/bobbin/bobbin/engine"
 )
-
-var roundNumber = regexp.MustCompile(`\[\d+\]`)
-
-// boxOf turns the name of a record, such as each[2].translate, into that of its step.
-func boxOf(record string) string { return roundNumber.ReplaceAllString(record, "") }
 
 // coverage is what a suite's tests have taken of their workflow. A witness guards it.
 type coverage struct {

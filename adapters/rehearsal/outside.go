@@ -54,7 +54,7 @@ func (o *outside) perform(ctx context.Context, job work.Job) (engine.TaskDone, e
 	case s == nil && job.Task.Mail != nil:
 	case s == nil:
 		what, example := describe(job.Task)
-		err = fmt.Errorf("%q %s, and has no stub left for that; add under stubs: %s: %s", job.Step, what, boxOf(job.Step), example)
+		err = fmt.Errorf("%q %s, and has no stub left for that; add under stubs: %s: %s", job.Step, what, engine.BoxName(job.Step), example)
 	case s.real:
 		return o.real.Do(ctx, job)
 	case s.failure != nil:
@@ -79,7 +79,7 @@ func (o *outside) take(job work.Job) *stub {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.jobs = append(o.jobs, job)
-	for _, name := range []string{job.Step, boxOf(job.Step)} {
+	for _, name := range []string{job.Step, engine.BoxName(job.Step)} {
 		if i := slices.IndexFunc(o.stubs, func(s *stub) bool { return s.step == name && o.used[s] < s.times && s.fits(job.Task) }); i >= 0 {
 			o.used[o.stubs[i]]++
 			return o.stubs[i]
@@ -108,7 +108,7 @@ func (o *outside) requests(step string) (asked []any) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for _, job := range o.jobs {
-		if job.Step == step || boxOf(job.Step) == step {
+		if job.Step == step || engine.BoxName(job.Step) == step {
 			asked = append(asked, requestOf(job.Task))
 		}
 	}

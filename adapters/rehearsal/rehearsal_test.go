@@ -137,6 +137,7 @@ func TestMistakesAreFoundOnLoading(t *testing.T) {
 	for test, want := range map[string]string{
 		"script: [sya: hi]":                       `unknown verb "sya"`,
 		"script: [hi]":                            "starts with a verb",
+		"script: [{}, expect: x]":                 "starts with a verb",
 		"script: [say: hi]":                       "checks nothing",
 		"script: [expect: []]":                    "expects nothing",
 		"script: [expect: {dm: sam}]":             "expects nothing",

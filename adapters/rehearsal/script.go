@@ -45,15 +45,13 @@ func (s *Suite) readScript(node source.Node) (script []line) {
 	expects, clean := false, node.Checkpoint()
 	for _, item := range node.List() {
 		item = item.Called("a line of a script")
-		if !item.IsMap() {
+		if !item.IsMap() || len(item.Entries()) == 0 {
 			item.Errorf(`a line of a script starts with a verb, as in "say: hello"`)
 			continue
 		}
 		i := slices.IndexFunc(names, item.OpenFields().Has)
 		if i < 0 {
-			if entries := item.Entries(); len(entries) > 0 {
-				entries[0].Key().Unknown("verb", names)
-			}
+			item.Entries()[0].Key().Unknown("verb", names)
 			continue
 		}
 		v := verbs[i]

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/source"
 	"github.com/bobbin/bobbin/workflows"
 )
@@ -136,7 +137,7 @@ func (s *Suite) checkStep(entry source.Node) {
 	for _, box := range s.definition.Outline.Boxes {
 		known = append(known, box.Name)
 	}
-	if name := entry.Name(); !slices.Contains(known, boxOf(name)) && !strings.HasPrefix(name, "(") {
+	if name := entry.Name(); !slices.Contains(known, engine.BoxName(name)) && !strings.HasPrefix(name, "(") {
 		entry.Key().Unknown("step", known)
 	}
 }

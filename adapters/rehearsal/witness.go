@@ -44,11 +44,11 @@ func (w *witness) Advanced(run *engine.Run, effects []engine.Effect) {
 	slices.SortFunc(changed, func(a, b string) int { return cmp.Compare(run.Steps[a].Order, run.Steps[b].Order) })
 	for _, name := range changed {
 		record := run.Steps[name]
-		w.taken.note(boxOf(name), record)
+		w.taken.note(engine.BoxName(name), record)
 		if w.agents[name] = name; len(record.Dialogues) > 0 {
 			w.agents[name] = record.Dialogues[len(record.Dialogues)-1].Agent
 		}
-		if w.taken.kinds[boxOf(name)] == "set" {
+		if w.taken.kinds[engine.BoxName(name)] == "set" {
 			for variable, value := range record.Output.All() {
 				w.vars.Set(variable, value)
 			}
