@@ -61,6 +61,7 @@ func approveAsASecondPerson(page *browser.Page) {
 	page.Click(".sections a:has(.badge)", "Approvals")
 	page.Type(".approval textarea", "A monitor "+markup)
 	page.Click(".approval button", "Approve")
+	page.See(".outcomes", "Approver · ")
 	page.Click(".tabs a", "Decided")
 	page.See(".approval", "Approved")
 	page.Click(".approval a", "Thread")

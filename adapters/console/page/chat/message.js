@@ -11,7 +11,7 @@ import { chatAddress, world } from './world.js';
 export function drawMessage(message) {
   const name = message.author ? world.person(message.author)?.name ?? message.author : 'Bobbin';
   const classes = ['article.message', message.follows && 'follows', message.only && 'private', message.partial && 'partial'];
-  return h(classes.filter(Boolean).join('.'),
+  return h(classes.filter(Boolean).join('.'), { 'aria-live': isProgress(message) && 'off' },
     !message.follows && (message.author ? avatar(name) : logo()),
     h('.body',
       h(message.follows ? 'header.unseen' : 'header', h('b', name), moment(message.sent), message.only && h('span.only', icon('lock'), 'Only you see this')),
@@ -19,6 +19,9 @@ export function drawMessage(message) {
       message.files?.map(file => h('a.file', { href: `playground/files/${file.ref}`, download: file.name }, icon('file'), file.name, h('small', size(file.size)))),
       message.replies !== undefined && threadLink(message)));
 }
+
+// The log would read out each change to a progress line or a checklist. The line beside the thread is heard instead.
+const isProgress = ({ buttons }) => buttons?.length === 1 && buttons[0].label === 'Stop';
 
 const withMentions = text => text.split(/(\B@[\w.+-]*\w(?:@[\w.-]*\w)?)/).map((piece, i) => (i % 2 ? h('span.mention', piece) : piece));
 

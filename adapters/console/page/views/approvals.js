@@ -10,12 +10,15 @@ import { runPath } from './run.js';
 
 export function approvalsView({ path: [list], signal }) {
   const decided = list === 'decided';
-  const [cards, rest] = [h('.requests'), h('div')];
+  const [outcomes, cards, rest] = [h('.outcomes', { role: 'status' }), h('.requests'), h('div')];
   const showCards = keyedList(cards, card);
   const nothing = decided
     ? empty('approve', 'Nothing decided yet', 'Requests stay here for 30 days after they are decided.')
     : empty('approve', 'Nothing is waiting', 'Requests that name you, and your own, appear here.');
+  let mine = [];
   const show = ({ requests, total }) => {
+    for (const request of mine) if (!requests.some(isSame(request))) tellOutcome(request, outcomes, signal);
+    mine = requests.filter(request => request.may_decide);
     showCards(requests);
     swap(rest, requests.length === 0 ? nothing : total > requests.length && h('p.faint', `These are the first ${requests.length} of ${number(total)}.`));
   };
@@ -23,8 +26,24 @@ export function approvalsView({ path: [list], signal }) {
     parameters: { decided }, every: session.catalog.playground ? 3000 : 15_000, signal, show, fail: error => swap(rest, failure(error)),
   });
   return h('.page.narrow', heading('Approvals', 'Requests that name you or that you made. Admins see all of them.'),
-    tabs('Requests', [['#/approvals', !decided, 'Waiting'], ['#/approvals/decided', decided, 'Decided']]), cards, rest);
+    tabs('Requests', [['#/approvals', !decided, 'Waiting'], ['#/approvals/decided', decided, 'Decided']]), outcomes, cards, rest);
 }
+
+const isSame = a => b => a.run === b.run && a.wait === b.wait;
+
+/** Says who decided a request first, and when. It is filed as decided a moment after it stops waiting. */
+function tellOutcome(request, outcomes, signal) {
+  const told = new AbortController();
+  const show = ({ requests }) => {
+    const closed = requests.find(isSame(request));
+    if (!closed) return;
+    told.abort();
+    outcomes.prepend(h('p', ruling(closed), h('b', closed.title), h('span.faint', closing(closed))));
+  };
+  watch('console/approvals', { parameters: { decided: true }, every: 1000, signal: AbortSignal.any([signal, told.signal, AbortSignal.timeout(60_000)]), show });
+}
+
+const closing = ({ verdict, closed }) => [verdict?.by && `${verdict.by.name} · `, moment(closed)];
 
 const quote = (title, text) => text && h('figure.quote', h('figcaption', title), h('blockquote', text));
 
@@ -41,7 +60,7 @@ function card(request) {
       quote('Draft', approval.draft), quote('As edited', verdict?.edit), quote('Response', verdict?.response), quote('Reason', verdict?.reason),
     ],
     h('footer',
-      h('span', request.closed ? [verdict?.by && `${verdict.by.name} · `, moment(request.closed)] : request.expires && ['Expires ', moment(request.expires)]),
+      h('span', request.closed ? closing(request) : request.expires && ['Expires ', moment(request.expires)]),
       thread && h('a', { href: thread }, 'Thread'), request.sees_run && h('a', { href: runAddress(request.run) }, 'Run')));
 }
 

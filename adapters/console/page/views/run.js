@@ -4,11 +4,11 @@ import { threadAddress } from '../chat/world.js';
 import { graph } from '../graph/graph.js';
 import { nudge, post, successor, watch } from '../lib/api.js';
 import { h, swap } from '../lib/dom.js';
-import { dollars, elapsed, moment, number, source, tokens } from '../lib/format.js';
+import { dollars, elapsed, isLive, moment, number, source, tokens } from '../lib/format.js';
 import { icon } from '../lib/icons.js';
 import { complain, dialog, failure, heading, notice, progressLine, status, workflowAddress } from '../lib/parts.js';
 import { session } from '../session.js';
-import { stepPanel, value } from './step.js';
+import { isEmpty, stepPanel, value } from './step.js';
 
 export const runPath = id => `console/runs/${encodeURIComponent(id)}`;
 
@@ -40,10 +40,11 @@ export function runView({ path: [id], signal }) {
   return page;
 }
 
-/** The box that is open until one is chosen: the latest that failed, or else the latest. */
+/** The box that is open until one is chosen: the latest that failed or is at work, or else the latest. */
 function mostTelling({ outline, boxes }) {
   const begun = (outline.boxes ?? []).filter(box => Object.hasOwn(boxes, box.name)).sort((a, b) => boxes[a.name].order - boxes[b.name].order);
-  return begun.findLast(box => boxes[box.name].status === 'failed') ?? begun.findLast(box => boxes[box.name].status !== 'skipped');
+  const latest = fits => begun.findLast(box => fits(boxes[box.name].status));
+  return latest(state => state === 'failed') ?? latest(isLive) ?? latest(state => state !== 'skipped');
 }
 
 function summary(run) {
@@ -52,6 +53,7 @@ function summary(run) {
     h('p', 'Its steps stop, and its open questions and requests are withdrawn.'));
   const thread = run.thread_url || threadAddress(run.id);
   const listed = session.catalog.workflows.find(workflow => workflow.name === run.workflow);
+  const given = [run.message, run.body].filter(part => !isEmpty(part));
   const facts = {
     Started: moment(run.started_at), Source: source(run.source), By: run.by, Duration: elapsed(run),
     Tokens: tokens(run.usage) ? number(tokens(run.usage)) : '–', Cost: dollars(run.usage.cost),
@@ -63,7 +65,7 @@ function summary(run) {
       run.may_resume && h('button.button.primary', { 'data-key': 'steer', onclick: () => steer('resume').catch(complain) }, icon('play'), 'Resume'),
       run.may_cancel && h('button.button.danger', { 'data-key': 'steer', onclick: cancel }, 'Cancel')),
     h('dl.facts', Object.entries(facts).map(([name, fact]) => h('div', h('dt', name), h('dd', fact)))),
-    (run.message || run.body) && h('.request', h('h2', 'Started with'), value(run.message && run.body ? { message: run.message, body: run.body } : run.message || run.body)),
+    given.length > 0 && h('.request', h('h2', 'Started with'), given.map(value)),
     run.error && notice('failed', 'alert', run.error),
     run.warnings?.map(warning => notice('waiting', 'alert', warning)),
   ];

@@ -5,7 +5,7 @@ import { h, swap } from '../lib/dom.js';
 import { capital, dollars, duration, isLive, number, tokens } from '../lib/format.js';
 import { failure, field, notice, status } from '../lib/parts.js';
 
-const isEmpty = data => data === null || data === undefined || data === '' || typeof data === 'object' && Object.keys(data).length === 0;
+export const isEmpty = data => data === null || data === undefined || data === '' || typeof data === 'object' && Object.keys(data).length === 0;
 const literal = data => h('pre.value', { tabindex: 0 }, typeof data === 'string' ? data : JSON.stringify(data, null, 2));
 
 /** Shows an object field by field, with its text as text and the rest as JSON. */
