@@ -15,22 +15,6 @@ const (
 	contentFlags = 1<<18 | 1<<19
 )
 
-// permissions are those of the invitation, under their names in Discord's settings.
-var permissions = []struct {
-	bit  int64
-	name string
-	// vital is set if the bot cannot answer without it.
-	vital bool
-}{
-	{discordgo.PermissionViewChannel, "View Channels", true},
-	{discordgo.PermissionSendMessages, "Send Messages", true},
-	{discordgo.PermissionSendMessagesInThreads, "Send Messages in Threads", true},
-	{discordgo.PermissionReadMessageHistory, "Read Message History", false},
-	{discordgo.PermissionCreatePublicThreads, "Create Public Threads", false},
-	{discordgo.PermissionEmbedLinks, "Embed Links", false},
-	{discordgo.PermissionAttachFiles, "Attach Files", false},
-}
-
 // Application is how the bot is set up in the Developer Portal.
 type Application struct {
 	MessageContent, ServerMembers bool

@@ -9,10 +9,21 @@ import (
 	"github.com/bwmarrin/discordgo"
 )
 
-// invitedWith are the permissions that the adapter's calls take.
-const invitedWith int64 = discordgo.PermissionViewChannel | discordgo.PermissionReadMessageHistory |
-	discordgo.PermissionSendMessages | discordgo.PermissionAttachFiles |
-	discordgo.PermissionCreatePublicThreads | discordgo.PermissionSendMessagesInThreads
+// permissions are those of the invitation, under their names in Discord's settings.
+var permissions = []struct {
+	bit  int64
+	name string
+	// vital is set if the bot cannot answer without it.
+	vital bool
+}{
+	{discordgo.PermissionViewChannel, "View Channels", true},
+	{discordgo.PermissionSendMessages, "Send Messages", true},
+	{discordgo.PermissionSendMessagesInThreads, "Send Messages in Threads", true},
+	{discordgo.PermissionReadMessageHistory, "Read Message History", false},
+	{discordgo.PermissionCreatePublicThreads, "Create Public Threads", false},
+	{discordgo.PermissionEmbedLinks, "Embed Links", false},
+	{discordgo.PermissionAttachFiles, "Attach Files", false},
+}
 
 var applicationID = regexp.MustCompile(`^\d{1,20}$`)
 
@@ -22,7 +33,11 @@ func InviteURL(application string) (string, bool) {
 	if !applicationID.MatchString(application) {
 		return "", false
 	}
-	return fmt.Sprintf("https://discord.com/oauth2/authorize?client_id=%s&scope=bot+applications.commands&permissions=%d", application, invitedWith), true
+	var asked int64
+	for _, permission := range permissions {
+		asked |= permission.bit
+	}
+	return fmt.Sprintf("https://discord.com/oauth2/authorize?client_id=%s&scope=bot+applications.commands&permissions=%d", application, asked), true
 }
 
 // ApplicationOf returns the id that a bot's token begins with, or nothing.
