@@ -34,7 +34,10 @@ func (r *replica) routes(b *bot.Bot, page, metrics http.Handler) http.Handler {
 	mux.Handle("/hooks/", calls)
 	for _, c := range r.connections {
 		if c.Webhook != nil {
-			mux.Handle(c.Route, c.Webhook(b))
+			// Another method on its path is refused, and not left to the page.
+			own := http.NewServeMux()
+			own.Handle("POST "+c.Route, c.Webhook(b))
+			mux.Handle(c.Route, own)
 		}
 	}
 	return mux

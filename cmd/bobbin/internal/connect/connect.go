@@ -57,7 +57,7 @@ func Slack(ctx context.Context, log *slog.Logger) ([]Connection, error) {
 		c.Listen = platform.Listen
 	}
 	if options.SigningSecret != "" {
-		c.Route, c.Webhook = "POST /slack/events", platform.Webhook
+		c.Route, c.Webhook = "/slack/events", platform.Webhook
 	}
 	return []Connection{c}, nil
 }
