@@ -28,7 +28,7 @@ func (b *Bot) vet(ctx context.Context, vet *engine.Vet, s scene) (*engine.Object
 		b.log.Warn("looking up a picked approver", "run", s.run, "error", err)
 		return nil, errLookup
 	case !found:
-		return nil, refusal("%.100q was picked, who is not among its approvers", email)
+		return nil, engine.Invalid("%.100q was picked, who is not among its approvers", email)
 	}
 	return new(engine.Object).Set("email", email), nil
 }

@@ -56,7 +56,3 @@ func (b *Bot) perform(ctx context.Context, job work.Job, s scene) (engine.TaskDo
 // errStore is a repeatable task that the store has failed. That is no failure of its
 // step: the conversation's next holder does it again.
 var errStore = errors.New("the store failed a task")
-
-func refusal(format string, args ...any) *engine.Failure {
-	return &engine.Failure{Kind: engine.FailInvalid, Message: fmt.Sprintf(format, args...)}
-}

@@ -89,7 +89,7 @@ func (c *conversation) deleteUploads(run string, uploads []engine.Upload) {
 func (b *Bot) content(ctx context.Context, run string, upload engine.Upload) ([]byte, error) {
 	content, err := b.store.Get(ctx, uploadKey(run, upload.ID))
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", refusal("the file %.100q could not be read from the store", upload.Name), err)
+		return nil, fmt.Errorf("%w: %w", engine.Invalid("the file %.100q could not be read from the store", upload.Name), err)
 	}
 	return content, nil
 }

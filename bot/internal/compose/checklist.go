@@ -69,11 +69,11 @@ func mostTelling(statuses []engine.Status) []int {
 }
 
 func tally(counts map[engine.Status]int, total int) string {
-	text := fmt.Sprintf("%d of %d done", counts[engine.Succeeded], total)
+	parts := []string{fmt.Sprintf("%d of %d done", counts[engine.Succeeded], total)}
 	for _, status := range []engine.Status{engine.Skipped, engine.Failed} {
 		if counts[status] > 0 {
-			text += fmt.Sprintf(" · %d %s", counts[status], status)
+			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
 		}
 	}
-	return text
+	return strings.Join(parts, " · ")
 }
