@@ -5,6 +5,7 @@ package scale
 import (
 	"fmt"
 	"runtime"
+	"sync"
 	"testing"
 	"time"
 )
@@ -37,45 +38,72 @@ func BenchmarkWaiting(b *testing.B) {
 	}
 }
 
-// BenchmarkCrowd is a whole conversation, of two turns, among others that wait.
-func BenchmarkCrowd(b *testing.B) {
-	r, waiting := newRig(b), 0
-	for _, crowd := range []int{1000, 100_000} {
-		r.leaveWaiting(crowd - waiting)
-		waiting = crowd
-		b.Run(fmt.Sprint(crowd), func(b *testing.B) {
-			before := r.cpu()
-			for b.Loop() {
-				r.say(r.say("", "hello"), "yes")
-			}
-			b.ReportMetric(float64((r.cpu()-before).Microseconds())/float64(b.N), "cpu-µs/op")
-		})
-	}
+// threads is how many turns, each in a thread of its own, are measured at a time.
+const threads = 20
+
+// side is one of two things whose costs are compared.
+type side struct {
+	name string
+	rig  *rig
+	// open returns the threads for the next turns. An empty one is new.
+	open func() [threads]string
 }
 
-// BenchmarkAge is the 10th and the 1,000th run in a thread, each with its answer.
-func BenchmarkAge(b *testing.B) {
-	const threads = 100
-	r, age := newRig(b), 0
-	open := make([]string, threads)
-	round := func() {
-		for i := range open {
-			open[i] = r.say(r.say(open[i], "hello"), "yes")
-		}
-		age++
-	}
+// compare lets two sides work by turns, so that a machine's changing speed favours
+// neither. It reports the CPU time of a turn on each, and the second's as a share of the first's.
+func compare(b *testing.B, first, second side) {
+	var spent [2]time.Duration
 	for b.Loop() {
-		for _, turn := range []int{10, 1000} {
-			for age < turn-3 {
-				round()
+		for i, s := range []side{first, second} {
+			open := s.open()
+			before := s.rig.cpu()
+			for _, thread := range open {
+				s.rig.converse(thread, 1)
 			}
-			before := r.cpu()
-			for range 5 {
-				round()
-			}
-			b.ReportMetric(float64((r.cpu()-before).Microseconds())/(5*threads), fmt.Sprintf("cpu-µs/turn-%d", turn))
+			spent[i] += s.rig.cpu() - before
 		}
 	}
+	each := func(i int) float64 { return float64(spent[i].Microseconds()) / float64(b.N*threads) }
+	b.ReportMetric(each(0), "cpu-µs/"+first.name)
+	b.ReportMetric(each(1), "cpu-µs/"+second.name)
+	b.ReportMetric(each(1)/each(0), "ratio")
+}
+
+// converse takes so many turns in a thread, each with its answer, and returns the thread.
+func (r *rig) converse(thread string, times int) string {
+	for range times {
+		thread = r.say(r.say(thread, "hello"), "yes")
+	}
+	return thread
+}
+
+// BenchmarkCrowd is a turn in a new thread, among 1,000 and 100,000 that wait.
+func BenchmarkCrowd(b *testing.B) {
+	among := func(waiting int) side {
+		r := newRig(b)
+		r.leaveWaiting(waiting)
+		return side{fmt.Sprint("among-", waiting), r, func() (open [threads]string) { return open }}
+	}
+	compare(b, among(1000), among(100_000))
+}
+
+// aged returns new threads that have had so many turns.
+func (r *rig) aged(turns int) (open [threads]string) {
+	var people sync.WaitGroup
+	for i := range open {
+		people.Go(func() { open[i] = r.converse("", turns) })
+	}
+	people.Wait()
+	return open
+}
+
+// BenchmarkAge is a thread's 10th turn, and those from its 1,000th on.
+func BenchmarkAge(b *testing.B) {
+	young, old := newRig(b), newRig(b)
+	veterans := old.aged(999)
+	compare(b,
+		side{"10th", young, func() [threads]string { return young.aged(9) }},
+		side{"1000th", old, func() [threads]string { return veterans }})
 }
 
 // BenchmarkIdle is the share of a core that a replica and its Redis use with nothing to do.
