@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
 )
@@ -14,7 +15,7 @@ import (
 func (w *worker) advance(t *turn, input engine.Input) {
 	workflow := &engine.Workflow{}
 	_, aborting := input.(engine.Abort)
-	switch definition, err := w.bot.definitions.pinned(w.ctx, t.Run); {
+	switch definition, err := w.bot.definitions.Of(w.ctx, t.Run); {
 	case aborting:
 	case errors.Is(err, store.ErrNotFound):
 		input = engine.Abort{Reason: "the version of the workflow that this run began with is no longer stored"}
@@ -26,7 +27,7 @@ func (w *worker) advance(t *turn, input engine.Input) {
 	}
 	state := engine.State{Run: t.Run, Vars: w.vars, Deciders: w.bot.config.Services.Deciders}
 	var err error
-	if state.Lasting, err = w.bot.readLasting(w.ctx, workflow.Scopes, t.Run); err != nil {
+	if state.Lasting, err = w.bot.variables.Read(w.ctx, workflow.Scopes, t.Run); err != nil {
 		w.giveUp(err)
 		return
 	}
@@ -47,7 +48,7 @@ func (w *worker) advance(t *turn, input engine.Input) {
 		w.carryOut(t, effect)
 	}
 	if slices.Contains(effects, engine.Effect(engine.SaveVars{})) {
-		w.write(varsField, encode(w.vars))
+		w.write(varsField, stored.Encode(w.vars))
 	}
 	w.cutOffStreams(t)
 	if t.changed = true; t.Run.Status.Ended() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/desk"
 	"github.com/bobbin/bobbin/bot/people"
 	"github.com/bobbin/bobbin/engine"
 )
@@ -36,7 +37,7 @@ func (w *worker) requestApproval(t *turn, wait *engine.Wait) {
 		p.Card = w.post(t.Run.ID, compose.Approval(t.Run, wait))
 	}
 	if !approvers.Empty() {
-		w.send(&parcel{Op: opIndex, Request: newRequest(t.Run, wait, p.Opened)})
+		w.send(&parcel{Op: opIndex, Request: desk.NewRequest(t.Run, wait, p.Opened)})
 		w.send(&parcel{Op: opSummon, Run: t.Run.ID, Wait: wait.ID})
 		w.setAlarm(alarm{Run: t.Run.ID, Wait: wait.ID, Purpose: remind}, p.Opened.Add(wait.Until.Sub(p.Opened)/2))
 	}
@@ -189,7 +190,7 @@ func (w *worker) closeApproval(t *turn, wait *engine.Wait, p *pause, verdict *en
 	for _, purpose := range []purpose{summonAgain, remind} {
 		w.setAlarm(alarm{Run: t.Run.ID, Wait: wait.ID, Purpose: purpose}, time.Time{})
 	}
-	filed := newRequest(t.Run, wait, p.Opened)
+	filed := desk.NewRequest(t.Run, wait, p.Opened)
 	filed.Closed, filed.Verdict = w.bot.now(), verdict
 	w.send(&parcel{Op: opIndex, Request: filed})
 	w.redraw(p.Notice, ruling, nil)

@@ -73,7 +73,7 @@ func (b *Bot) authorise(
 func (b *Bot) stillAdmitted(ctx context.Context, person people.Person, run *engine.Run, channel string) (bool, error) {
 	definition, err := b.Catalog(run.Request.Options.Project).Get(run.Workflow)
 	if err != nil {
-		if definition, err = b.definitions.pinned(ctx, run); err != nil {
+		if definition, err = b.definitions.Of(ctx, run); err != nil {
 			return false, err
 		}
 	}

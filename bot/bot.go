@@ -1,5 +1,3 @@
-// Package bot holds conversations. It stores what platforms report, advances each
-// conversation's runs under a lease, and delivers what they say.
 package bot
 
 import (
@@ -11,6 +9,10 @@ import (
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/ledger"
+	"github.com/bobbin/bobbin/bot/internal/memory"
+	"github.com/bobbin/bobbin/bot/internal/pace"
+	"github.com/bobbin/bobbin/bot/internal/pinned"
 	"github.com/bobbin/bobbin/bot/people"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
@@ -27,15 +29,21 @@ const (
 
 // Bot is one replica. It implements chat.Handler.
 type Bot struct {
-	config      Config
-	store       store.Store
-	ledger      store.Records
-	platforms   map[string]outlet
-	groups      groups
-	now         func() time.Time
-	people      *people.Directory
-	definitions *definitions
-	strain      strain
+	config    Config
+	store     store.Store
+	platforms map[string]outlet
+	now       func() time.Time
+	people    *people.Directory
+	pacer     *pace.Pacer
+
+	definitions *pinned.Definitions
+	runs        runReader
+	groups      *groups
+	variables   ledger.Variables
+	feeds       ledger.Feeds
+	locks       ledger.Locks
+	memory      memory.Keeper
+
 	// declined has the conversations that this replica could not serve, and complaints the reasons.
 	declined, complaints throttle
 	log                  *slog.Logger
@@ -50,13 +58,20 @@ type outlet interface {
 
 // New returns a bot that takes events at once, and works on them when it is Run.
 func New(config Config) *Bot {
+	runs, lasting := runReader{config.Store}, cmp.Or[store.Records](config.Ledger, config.Store)
 	b := &Bot{
 		config:      config,
 		store:       config.Store,
-		ledger:      cmp.Or[store.Records](config.Ledger, config.Store),
 		platforms:   map[string]outlet{noPlace.Platform: nowhere{}},
 		now:         time.Now,
-		definitions: newDefinitions(config.Store),
+		pacer:       pace.New(config.Store),
+		definitions: pinned.New(config.Store),
+		runs:        runs,
+		groups:      &groups{records: config.Store},
+		variables:   ledger.Variables{Records: lasting, Runs: runs},
+		feeds:       ledger.Feeds{Records: lasting, Runs: runs},
+		locks:       ledger.Locks{Records: config.Store, Runs: runs},
+		memory:      memory.Keeper{Records: lasting},
 		log:         cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
 	}
 	if config.Perform == nil {
@@ -126,7 +141,7 @@ func (b *Bot) People() *people.Directory { return b.people }
 
 // DefinitionOf returns the version of its workflow that a run is pinned to.
 func (b *Bot) DefinitionOf(ctx context.Context, run *engine.Run) (*workflows.Definition, error) {
-	return b.definitions.pinned(ctx, run)
+	return b.definitions.Of(ctx, run)
 }
 
 // surface and limits describe a place on one of the bot's platforms.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/engine"
 )
 
@@ -26,12 +27,12 @@ func (w *worker) showChecklist(t *turn) {
 		w.wakeAt(t.progressNotBefore)
 		return
 	}
-	definition, err := w.bot.definitions.pinned(w.ctx, t.Run)
+	definition, err := w.bot.definitions.Of(w.ctx, t.Run)
 	if err != nil {
 		return
 	}
 	message := compose.Checklist(t.Run, definition.Outline)
-	switch sum := crc32.ChecksumIEEE(encode(message)); {
+	switch sum := crc32.ChecksumIEEE(stored.Encode(message)); {
 	case t.Checklist == nil:
 		t.Checklist = &checklist{Card: w.post(t.Run.ID, message), Sum: sum}
 	case t.Checklist.Sum != sum:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/typed"
 	"github.com/bobbin/bobbin/engine"
 )
 
@@ -28,10 +29,10 @@ func (w *worker) click(click *chat.Click) {
 		}
 	case t == nil:
 		var run *engine.Run
-		if record, err := w.endedRun(control.Run); err == nil {
+		if record, err := w.archived(control.Run); err == nil {
 			run = record.Run
 		}
-		w.whisper(click.Origin, w.bot.staleNote(w.ctx, w.id, control, run))
+		w.whisper(click.Origin, w.bot.staleNote(w.ctx, control, run))
 	case control.Verb == compose.Stop && startedBy(t.Run, click.Origin.Place.Platform, click.Origin.User):
 		w.advance(t, engine.Cancel{})
 	case control.Verb == compose.Stop:
@@ -54,7 +55,7 @@ func (w *worker) endPause(t *turn, control compose.Control, click *chat.Click) (
 		wait = nil
 	}
 	if wait == nil || !wait.IsPause() {
-		return w.bot.staleNote(w.ctx, w.id, control, t.Run)
+		return w.bot.staleNote(w.ctx, control, t.Run)
 	}
 	by, refusal := w.authorise(t, wait, click.Origin)
 	if refusal != "" {
@@ -103,7 +104,7 @@ func (w *worker) readDecision(wait *engine.Wait, control compose.Control, click 
 	case wait.Approval.Handoff:
 		return decision, compose.Stale
 	case control.Verb == compose.Written && wait.Approval.TakesResponse:
-		decision = parseResponse(strings.Join(click.Fields, ""))
+		decision = typed.Response(strings.Join(click.Fields, ""))
 		decision.Wait = wait.ID
 	case control.Verb == compose.Rejected:
 		decision.Reason = strings.TrimSpace(strings.Join(click.Fields, ""))
@@ -120,9 +121,4 @@ func (w *worker) readDecision(wait *engine.Wait, control compose.Control, click 
 		return decision, compose.Stale
 	}
 	return decision, ""
-}
-
-func (w *worker) decide(t *turn, decision engine.Decision) {
-	w.pending.Replicate = true
-	w.advance(t, decision)
 }

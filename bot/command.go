@@ -1,77 +1,126 @@
 package bot
 
 import (
-	"regexp"
+	"context"
+	"slices"
 	"strings"
-	"unicode"
+	"time"
 
-	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/typed"
+	"github.com/bobbin/bobbin/bot/people"
+	"github.com/bobbin/bobbin/workflows"
 )
 
-// isWord reports whether a message is one of the words and nothing else.
-func isWord(text string, words ...string) bool {
-	text = strings.TrimRight(strings.TrimSpace(text), ".!?")
-	for _, word := range words {
-		if strings.EqualFold(text, word) {
-			return true
+// Command answers /bobbin. Only run and stop change anything, and they do it
+// through a conversation's inbox like any message.
+func (b *Bot) Command(ctx context.Context, command chat.Command) (response chat.Response) {
+	defer b.survive(&response)
+	ctx, cancel := context.WithTimeout(ctx, intakeTime)
+	defer cancel()
+	from := command.Origin
+	person, err := b.people.Identify(ctx, from.Place.Platform, from.User, people.Recent)
+	if err != nil {
+		b.log.Warn("looking up a person", "user", from.User, "error", err)
+		return chat.Response{Private: compose.CannotCheck}
+	}
+	verb, _ := typed.FirstWord(command.Text)
+	name, text, _ := typed.Run(command.Text)
+	switch {
+	case !b.people.Welcome(person):
+		return chat.Response{Private: compose.NotWelcome}
+	case name != "":
+		command.Text = text
+		return chat.Response{Private: b.runCommand(ctx, command, person, name)}
+	case typed.Is(verb, "list", "run"):
+		surface := b.surface(from.Place)
+		pages := surface.Pages(compose.Listing(b.runnable(ctx, person, from.Place.Channel)))
+		return chat.Response{Page: pages[:min(len(pages), surface.PageItems)]}
+	case typed.Is(verb, "approvals"):
+		return b.browse(ctx, from, compose.Control{Verb: compose.ListAll})
+	case typed.Is(verb, "console") && b.config.SignIn != nil:
+		return b.consoleCommand(ctx, person)
+	case typed.Is(verb, "stop"):
+		return b.stopCommand(ctx, command)
+	default:
+		return chat.Response{Private: compose.SlashHelp}
+	}
+}
+
+// Complete suggests workflows, those that begin with the typed text first.
+func (b *Bot) Complete(ctx context.Context, from chat.Origin, typed string) []string {
+	defer b.survive(new(chat.Response))
+	ctx, cancel := context.WithTimeout(ctx, intakeTime)
+	defer cancel()
+	person, err := b.people.Identify(ctx, from.Place.Platform, from.User, people.Recent)
+	if err != nil {
+		return nil
+	}
+	var beginning, inside []string
+	for _, name := range workflows.Names(b.runnable(ctx, person, from.Place.Channel)) {
+		if at := strings.Index(strings.ToLower(name), strings.ToLower(strings.TrimSpace(typed))); at == 0 {
+			beginning = append(beginning, name)
+		} else if at > 0 {
+			inside = append(inside, name)
 		}
 	}
-	return false
+	return append(beginning, inside...)
 }
 
-var quotedName = regexp.MustCompile(`^["“]([^"”\n]+)["”]\s*`)
-
-// parseRun reads "run NAME [text]". The name is empty for "run" alone, and needs
-// quotes if it holds a space.
-func parseRun(text string) (name, rest string, ok bool) {
-	verb, rest := cutWord(text)
-	if !strings.EqualFold(verb, "run") {
-		return "", "", false
+// runCommand stores the start of a run, and returns what to tell the person.
+func (b *Bot) runCommand(ctx context.Context, command chat.Command, person people.Person, name string) string {
+	from := command.Origin
+	definition, refusal, _ := b.admit(ctx, person, name, from.Place.Channel)
+	if definition == nil {
+		return refusal
 	}
-	if quoted := quotedName.FindStringSubmatch(rest); quoted != nil {
-		return quoted[1], rest[len(quoted[0]):], true
+	start := message{ID: command.Key, Workflow: definition.Name, Event: chat.Event{
+		Place: from.Place, User: from.User, Sent: time.Now(), Text: command.Text, Mentions: command.Mentions,
+		Mentioned: true, Direct: command.Direct,
+	}}
+	if allowed, err := b.countTurn(ctx, &start); err != nil {
+		b.log.Error("counting a turn", "error", err)
+		return compose.TryAgain
+	} else if !allowed {
+		return compose.TooManyTurns
 	}
-	name, rest = cutWord(rest)
-	return strings.Trim(name, "`*\"'“”‘’,:.!"), rest, true
+	body := mail{Message: &start}
+	if private := definition.Private && !command.Direct; private || command.TopLevel {
+		body = mail{Launch: &launch{Start: start, From: from, By: person.User, Private: private}}
+	}
+	if _, err := b.accept(ctx, conversationAt(from.Place), body, command.Key); err != nil {
+		b.log.Error("storing a command", "error", err)
+		return compose.TryAgain
+	}
+	return compose.Starting(definition.Name)
 }
 
-var leadingInput = regexp.MustCompile(`^([\pL_][\pL\pN_.-]*)=(?:["“]([^"”]*)["”]|['‘]([^'’]*)['’]|(\S*))(?:\s+|$)`)
-
-// parseInputs reads the key=value pairs that open a text. A value with a space needs quotes.
-func parseInputs(text string) (inputs *engine.Object, rest string) {
-	inputs = &engine.Object{}
-	for pair := leadingInput.FindStringSubmatch(text); pair != nil; pair = leadingInput.FindStringSubmatch(text) {
-		inputs.Set(pair[1], pair[2]+pair[3]+pair[4])
-		text = text[len(pair[0]):]
+func (b *Bot) consoleCommand(ctx context.Context, person people.Person) chat.Response {
+	link, err := b.config.SignIn(ctx, person.User)
+	if err != nil {
+		b.log.Error("making a link to the console", "error", err)
+		return chat.Response{Private: compose.TryAgain}
 	}
-	return inputs, text
+	return chat.Response{Page: []chat.Message{compose.SignIn(link)}}
 }
 
-// parseResponse reads what an approver wrote where an approval takes that. It approves
-// unless its first word is "reject".
-func parseResponse(text string) engine.Decision {
-	if verb, reason := cutWord(text); isWord(strings.TrimRight(verb, ":,;"), "reject") {
-		return engine.Decision{Reason: reason}
+// stopCommand presses Stop on one of the person's runs in the thread or, from outside
+// any thread, in the channel.
+func (b *Bot) stopCommand(ctx context.Context, command chat.Command) chat.Response {
+	from := command.Origin
+	runs, err := b.openRuns(ctx, from.Place, from.User)
+	if err != nil {
+		b.log.Error("looking for a run to stop", "error", err)
+		return chat.Response{Private: compose.TryAgain}
 	}
-	return engine.Decision{Approve: true, Response: strings.TrimSpace(text)}
-}
-
-// parseDecision reads a typed "approve" or "reject [reason]".
-func parseDecision(text string) (_ engine.Decision, ok bool) {
-	if isWord(text, "approve", "approved", "yes", "y") && !strings.Contains(text, "?") {
-		return engine.Decision{Approve: true}, true
+	runs = slices.DeleteFunc(runs, func(run listedRun) bool { return !command.TopLevel && PlaceOf(run.ID).Thread != from.Place.Thread })
+	if len(runs) == 0 {
+		return chat.Response{Private: compose.NothingToStop}
 	}
-	if isWord(text, "no", "n") {
-		return engine.Decision{}, true
+	stop := compose.Control{Verb: compose.Stop, Run: firstToStop(runs).ID}
+	if response := b.Click(ctx, chat.Click{Key: command.Key, Origin: from, Action: stop.Action()}); response.Private != "" {
+		return response
 	}
-	verb, reason := cutWord(text)
-	return engine.Decision{Reason: reason}, isWord(strings.TrimRight(verb, ":,"), "reject", "rejected")
-}
-
-func cutWord(text string) (word, rest string) {
-	text = strings.TrimSpace(text)
-	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
-		return text[:end], strings.TrimSpace(text[end:])
-	}
-	return text, ""
+	return chat.Response{Private: compose.Stopping}
 }

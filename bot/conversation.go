@@ -2,7 +2,6 @@ package bot
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
 )
@@ -35,7 +35,7 @@ type conversation struct {
 
 // head is the small part of a conversation.
 type head struct {
-	stamp
+	stored.Stamp
 	Place  chat.Place `json:"place"`
 	Direct bool       `json:"direct,omitempty"`
 	// Unattended is set where a firing began the conversation. With Unopened, its place is
@@ -76,13 +76,13 @@ func loadConversation(snapshot store.Snapshot) (*conversation, error) {
 		id: snapshot.Conversation, vars: &engine.Object{}, history: snapshot.State[historyField],
 		parcels: map[int]*parcel{}, queued: map[int]*message{}, storedHead: snapshot.State[headField],
 	}
-	c.head = head{stamp: current, Born: time.Now().UnixMilli()}
+	c.head = head{Stamp: stored.Current, Born: time.Now().UnixMilli()}
 	if c.storedHead != nil {
-		stored, err := decode[head](c.storedHead)
+		last, err := stored.Decode[head](c.storedHead)
 		if err != nil {
 			return nil, err
 		}
-		c.head = *stored
+		c.head = *last
 	}
 	fields := slices.Sorted(maps.Keys(snapshot.State))
 	// Each turn must be there before its parts.
@@ -106,7 +106,7 @@ func (c *conversation) loadField(field string, data []byte) error {
 	case varsField + "/":
 		return c.vars.UnmarshalJSON(data)
 	case turnField:
-		t, err := decode[turn](data)
+		t, err := stored.Decode[turn](data)
 		if err == nil {
 			if t.stored = true; t.Run.Steps == nil {
 				t.Run.Steps = map[string]*engine.Step{}
@@ -171,9 +171,9 @@ func (c *conversation) putRecord(record store.Record) {
 
 // setTimer sets or, with a zero time, clears a timer with the next commit.
 func (c *conversation) setTimer(name string, at time.Time, body mail) {
-	body.stamp = current
+	body.Stamp = stored.Current
 	c.pending.Timers = slices.DeleteFunc(c.pending.Timers, func(t store.Timer) bool { return t.Name == name })
-	c.pending.Timers = append(c.pending.Timers, store.Timer{Name: name, At: at, Body: encode(body)})
+	c.pending.Timers = append(c.pending.Timers, store.Timer{Name: name, At: at, Body: stored.Encode(body)})
 }
 
 func (c *conversation) setAlarm(a alarm, at time.Time) { c.setTimer(a.name(), at, mail{Alarm: &a}) }
@@ -186,7 +186,7 @@ func (c *conversation) takeChange() store.Change {
 		}
 	}
 	c.forgetIdleCards()
-	if encoded := encode(&c.head); !bytes.Equal(encoded, c.storedHead) {
+	if encoded := stored.Encode(&c.head); !bytes.Equal(encoded, c.storedHead) {
 		c.storedHead = encoded
 		c.write(headField, encoded)
 	}
@@ -198,12 +198,4 @@ func (c *conversation) takeChange() store.Change {
 		}
 	}
 	return change
-}
-
-// set adds an entry to a map that may be nil, as it is after loading.
-func set[K cmp.Ordered, V any](m *map[K]V, key K, v V) {
-	if *m == nil {
-		*m = map[K]V{}
-	}
-	(*m)[key] = v
 }

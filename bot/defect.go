@@ -7,17 +7,19 @@ import (
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/engine"
 )
 
-// errDefect is a panic, or stored bytes that cannot be read. Trying again is no cure.
-var errDefect = errors.New("defect")
+var errPanic = errors.New("panic")
 
-func panicked(cause any) error {
-	return fmt.Errorf("%w: panic: %v\n%s", errDefect, cause, debug.Stack())
+func panicked(cause any) error { return fmt.Errorf("%w: %v\n%s", errPanic, cause, debug.Stack()) }
+
+// isDefect reports whether an error is a panic, or stored bytes that cannot be read.
+// Trying again is no cure for either.
+func isDefect(err error) bool {
+	return errors.Is(err, errPanic) || errors.Is(err, stored.ErrUnreadable)
 }
-
-func unreadable(err error) error { return fmt.Errorf("%w: unreadable: %w", errDefect, err) }
 
 // contain calls a function, and returns its panic as an error.
 func contain(call func()) (defect error) {

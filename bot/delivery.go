@@ -10,6 +10,8 @@ import (
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/desk"
+	"github.com/bobbin/bobbin/bot/internal/pace"
 )
 
 const deliveryTime = 30 * time.Second
@@ -22,7 +24,7 @@ var errUnsent = errors.New("the store failed a delivery")
 // it runs beside the worker.
 type delivery struct {
 	bot    *Bot
-	lease  *keeper
+	lease  *heldLease
 	parcel parcel
 	// card is the message to be changed. It is empty if that was never posted.
 	card card
@@ -37,13 +39,13 @@ func (d delivery) deliver(ctx context.Context) (card, error) {
 	p := d.parcel
 	switch p.Op {
 	case opIndex:
-		return card{}, d.bot.index(ctx, p.Request)
+		return card{}, desk.File(ctx, d.bot.store, p.Request)
 	case opForward:
-		return card{}, d.bot.accept(ctx, *p.Start, d.key)
+		return card{}, d.bot.acceptMessage(ctx, *p.Start, d.key)
 	case opFire:
 		return card{}, d.bot.deliverFiring(ctx, p.Firing)
 	case opSettleFeed:
-		return card{}, d.bot.reviseFeed(ctx, p.Feed, nil)
+		return card{}, d.bot.feeds.Settle(ctx, p.Feed)
 	case opNotify:
 		return card{}, d.notify(ctx)
 	}
@@ -73,10 +75,10 @@ func (d delivery) deliver(ctx context.Context) (card, error) {
 		}
 		return card{}, platform.Show(ctx, *p.Origin, page)
 	case opRemove:
-		if err := d.spend(ctx, limits.Removals, d.cardKey, lastCall); err != nil {
+		if err := d.spend(ctx, limits.Removals, d.cardKey, pace.Last); err != nil {
 			return card{}, err
 		}
-		return card{}, d.bot.strain.answered(limits.Removals, platform.Remove(ctx, place, d.card.ID))
+		return card{}, d.bot.pacer.Answered(limits.Removals, platform.Remove(ctx, place, d.card.ID))
 	default:
 		return card{}, d.edit(ctx, platform, limits.Edits)
 	}
@@ -88,7 +90,7 @@ func (d delivery) post(ctx context.Context, platform outlet) (card, error) {
 		return posted, err
 	}
 	posted.ID, err = platform.Post(ctx, posted.Place, d.key, d.parcel.Message)
-	return posted, d.bot.strain.answered(platform.Limits(posted.Place).Posts, err)
+	return posted, d.bot.pacer.Answered(platform.Limits(posted.Place).Posts, err)
 }
 
 // prepare returns the place for a new message once it may be sent. The card has an id if
@@ -100,7 +102,7 @@ func (d delivery) prepare(ctx context.Context, platform outlet) (posted card, er
 			return card{}, err
 		}
 	}
-	if err := d.bot.awaitTurn(ctx, platform.Limits(posted.Place).Posts); err != nil {
+	if err := d.bot.pacer.SpendPost(ctx, platform.Limits(posted.Place).Posts); err != nil {
 		return card{}, err
 	}
 	if !p.tried.IsZero() {
@@ -117,25 +119,25 @@ func (d delivery) edit(ctx context.Context, platform outlet, rate chat.Rate) err
 	if p.Origin != nil && d.card.isAt(*p.Origin) && platform.Redraw(ctx, *p.Origin, p.Message) == nil {
 		return nil
 	}
-	holder, rank := rand.Text(), redrawCall
+	holder, rank := rand.Text(), pace.Redraw
 	switch {
 	case p.Op == opFinish && p.Reserved && p.failures == 0:
-		holder, rank = d.cardKey, lastCall
+		holder, rank = d.cardKey, pace.Last
 	case p.Op == opFinish:
-		rank = lastCall
+		rank = pace.Last
 	case p.Op == opFrame:
-		rank = frameCall
+		rank = pace.Frame
 	}
 	if err := d.spend(ctx, rate, holder, rank); err != nil {
 		return err
 	}
-	return d.bot.strain.answered(rate, platform.Edit(ctx, d.card.Place, d.card.ID, p.Message))
+	return d.bot.pacer.Answered(rate, platform.Edit(ctx, d.card.Place, d.card.ID, p.Message))
 }
 
 // spend counts a call that is about to be made. The store may have taken longer over that
 // than the lease lasts, and a stale edit would undo the next holder's.
-func (d delivery) spend(ctx context.Context, rate chat.Rate, holder string, r rank) error {
-	err := d.bot.spend(ctx, rate, holder, r)
+func (d delivery) spend(ctx context.Context, rate chat.Rate, holder string, rank pace.Rank) error {
+	err := d.bot.pacer.Spend(ctx, rate, holder, rank)
 	if err == nil {
 		err = d.lease.check(ctx)
 	}

@@ -200,8 +200,8 @@ func (w *worker) releaseUnspent(p *parcel, err error) {
 	}
 	switch p.Op {
 	case opFinish:
-		w.bot.unreserve(w.ctx, w.bot.limits(w.Place).Edits, w.keyOf(p.Card))
+		w.bot.pacer.Unreserve(w.ctx, w.bot.limits(w.Place).Edits, w.keyOf(p.Card))
 	case opRemove:
-		w.bot.unreserve(w.ctx, w.bot.limits(w.Place).Removals, w.keyOf(p.Card))
+		w.bot.pacer.Unreserve(w.ctx, w.bot.limits(w.Place).Removals, w.keyOf(p.Card))
 	}
 }

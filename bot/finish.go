@@ -20,7 +20,7 @@ func (w *worker) finish(t *turn) {
 		}
 	}
 	run.Request.History = nil
-	w.putRecord(archiveRecord(w.id, archivedRun{Run: run, Via: t.Via}))
+	w.putRecord(archivedRun{Run: run, Via: t.Via}.record())
 }
 
 func (w *worker) tellEnding(t *turn) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
 	"github.com/bobbin/bobbin/workflows"
@@ -48,7 +49,7 @@ func (b *Bot) Fire(ctx context.Context, f Firing) (run string, err error) {
 	}
 	start := b.newFiring(f.Definition, cmp.Or(f.Trigger, &engine.Trigger{}), request, rand.Text())
 	group := request.Source + "/" + f.Definition.Name
-	slot := store.Slot{Budget: "firings/" + group, ID: digest(20, cmp.Or(f.Key, start.Run.ID)), Limit: MaxFirings, Hold: time.Minute}
+	slot := store.Slot{Budget: "firings/" + group, ID: stored.Digest(20, cmp.Or(f.Key, start.Run.ID)), Limit: MaxFirings, Hold: time.Minute}
 	if wait, err := b.store.Claim(ctx, slot); err != nil {
 		return "", err
 	} else if wait > 0 {
@@ -59,7 +60,7 @@ func (b *Bot) Fire(ctx context.Context, f Firing) (run string, err error) {
 			return "", err
 		}
 	}
-	if err := b.definitions.pin(ctx, f.Definition); err != nil {
+	if err := b.definitions.Pin(ctx, f.Definition); err != nil {
 		return "", err
 	}
 	return start.Run.ID, b.deliverFiring(ctx, start)
@@ -67,7 +68,7 @@ func (b *Bot) Fire(ctx context.Context, f Firing) (run string, err error) {
 
 // newFiring makes a firing whose conversation is named by what is unique about it.
 func (b *Bot) newFiring(definition *workflows.Definition, trigger *engine.Trigger, request engine.Request, unique string) *firing {
-	id := store.Conversation{Group: request.Source + "-" + digest(4, definition.Name), Name: digest(10, definition.Name, unique)}
+	id := store.Conversation{Group: request.Source + "-" + stored.Digest(4, definition.Name), Name: stored.Digest(10, definition.Name, unique)}
 	request.Options.Project = cmp.Or(request.Options.Project, b.config.DefaultProject)
 	return &firing{Owner: trigger.Owner, To: trigger.To, Run: &engine.Run{
 		ID: runID(id, b.now().UnixMilli()), Workflow: definition.Name, Version: definition.Version, Request: request,
@@ -85,14 +86,13 @@ func (b *Bot) firstWith(ctx context.Context, key store.Key, run string) (string,
 
 // deliverFiring is safe to repeat. From then on the run can be read.
 func (b *Bot) deliverFiring(ctx context.Context, f *firing) error {
-	id, _ := parseRunID(f.Run.ID)
 	queued := &engine.Run{
 		ID: f.Run.ID, Workflow: f.Run.Workflow, Version: f.Run.Version, Status: engine.Running, StartedAt: b.now().UTC(),
 		Request: engine.Request{Source: f.Run.Request.Source},
 	}
-	if _, err := b.store.Swap(ctx, nil, archiveRecord(id, archivedRun{Run: queued})); err != nil {
+	if _, err := b.store.Swap(ctx, nil, archivedRun{Run: queued}.record()); err != nil {
 		return err
 	}
-	_, err := b.store.Accept(ctx, store.Mail{To: id, Keys: []string{f.Run.ID}, Body: encode(mail{stamp: current, Firing: f})})
+	_, err := b.accept(ctx, conversationOf(f.Run.ID), mail{Firing: f}, f.Run.ID)
 	return err
 }

@@ -13,14 +13,14 @@ import (
 
 // openForm answers a click from a read that needs no lease. The form's submission
 // is authorised again by the worker.
-func (b *Bot) openForm(ctx context.Context, id store.Conversation, control compose.Control, origin chat.Origin) chat.Response {
-	t, err := b.peek(ctx, control.Run)
+func (b *Bot) openForm(ctx context.Context, control compose.Control, origin chat.Origin) chat.Response {
+	t, err := b.runs.turn(ctx, control.Run)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		b.log.Error("reading a run for a form", "run", control.Run, "error", err)
 		return chat.Response{Private: compose.TryAgain}
 	}
 	if err != nil || t.Run.Wait(control.Wait) == nil {
-		return chat.Response{Private: b.staleNote(ctx, id, control, nil)}
+		return chat.Response{Private: b.staleNote(ctx, control, nil)}
 	}
 	wait := t.Run.Wait(control.Wait)
 	if _, refusal := b.authorise(ctx, t, wait, origin, people.Recent); refusal != "" {
@@ -45,9 +45,9 @@ func (b *Bot) openForm(ctx context.Context, id store.Conversation, control compo
 
 // staleNote answers a click on a pause that is over, saying who decided if that is
 // known. The run is nil if the caller does not have it.
-func (b *Bot) staleNote(ctx context.Context, id store.Conversation, control compose.Control, run *engine.Run) string {
+func (b *Bot) staleNote(ctx context.Context, control compose.Control, run *engine.Run) string {
 	if run == nil {
-		run, _ = b.archived(ctx, id, control.Run)
+		run, _ = b.runs.archived(ctx, control.Run)
 	}
 	if run == nil || run.Verdict(control.Wait) == nil {
 		return compose.Stale

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/typed"
 	"github.com/bobbin/bobbin/engine"
 )
 
@@ -23,7 +24,7 @@ func (w *worker) keepsOut(m *message) bool {
 		return false
 	}
 	startsAfresh := w.threadless() && (m.Workflow != "" || w.namesWorkflow(m.Text))
-	if startedBy(t.Run, w.Place.Platform, m.User) && (startsAfresh || isWord(m.Text, "stop")) {
+	if startedBy(t.Run, w.Place.Platform, m.User) && (startsAfresh || typed.Is(m.Text, "stop")) {
 		w.advance(t, engine.Cancel{})
 		return !startsAfresh
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/typed"
 	"github.com/bobbin/bobbin/bot/people"
 	"github.com/bobbin/bobbin/engine"
 )
@@ -36,7 +37,7 @@ func (w *worker) hear(m *message) {
 	if m.Aside && !m.addressed() && (asked == nil || !m.onlyMentions()) {
 		return
 	}
-	if isWord(m.Text, "stop") && !offers(question, m.Text) {
+	if typed.Is(m.Text, "stop") && !offers(question, m.Text) {
 		w.stopFor(m)
 		return
 	}
@@ -126,9 +127,9 @@ func (w *worker) decideTyped(m *message) bool {
 	if t == nil || !w.shownBefore(t.Pauses[wait.ID], m) {
 		return false
 	}
-	decision, isDecision := parseDecision(m.Text)
-	if wait.Approval.TakesResponse && m.Text != "" && !isWord(m.Text, "help") && !w.namesWorkflow(m.Text) {
-		decision, isDecision = parseResponse(w.withNames(m)), true
+	decision, isDecision := typed.Decision(m.Text)
+	if wait.Approval.TakesResponse && m.Text != "" && !typed.Is(m.Text, "help") && !w.namesWorkflow(m.Text) {
+		decision, isDecision = typed.Response(w.withNames(m)), true
 	}
 	if !isDecision {
 		return false
@@ -147,7 +148,7 @@ func (w *worker) decideTyped(m *message) bool {
 // Where follow-ups need a mention, it says so once and then leaves people to talk.
 func (w *worker) tellWaiting(m *message) bool {
 	t, wait := w.pauseOf(m.User, isApproval)
-	if t == nil || m.Mentioned || isWord(m.Text, "help") || w.namesWorkflow(m.Text) {
+	if t == nil || m.Mentioned || typed.Is(m.Text, "help") || w.namesWorkflow(m.Text) {
 		return false
 	}
 	p := t.Pauses[wait.ID]

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/engine"
 )
 
@@ -31,7 +32,7 @@ func (c *conversation) remember(run *engine.Run, m engine.Message) {
 		m.Text = strings.ToValidUTF8(m.Text[:maxRemembered], "")
 	}
 	kept := c.history.last(engine.MaxHistory - 1)
-	c.history = bytes.Join([][]byte{kept, encode(remembered{m, serialOf(run.ID)}), {'\n'}}, nil)
+	c.history = bytes.Join([][]byte{kept, stored.Encode(remembered{m, serialOf(run.ID)}), {'\n'}}, nil)
 	c.write(historyField, c.history)
 }
 
@@ -62,7 +63,7 @@ func (h history) messages() ([]engine.Message, error) {
 	for line := range bytes.Lines(h) {
 		var m engine.Message
 		if err := json.Unmarshal(line, &m); err != nil {
-			return nil, unreadable(err)
+			return nil, stored.Unreadable(err)
 		}
 		messages = append(messages, m)
 	}

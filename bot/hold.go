@@ -3,11 +3,10 @@ package bot
 import (
 	"context"
 	"errors"
-	"maps"
-	"sync"
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/store"
 )
 
@@ -18,26 +17,20 @@ const standBack = 20 * time.Millisecond
 // errDrained ends a worker whose replica is stopping.
 var errDrained = errors.New("the replica is stopping")
 
-// unservable is why a conversation is for another replica: one of a later release, or
-// one that is connected to its platform.
-type unservable string
-
-func (u unservable) Error() string { return string(u) }
-
 func errNotConnected(to chat.Place) error {
-	return unservable("this replica is not connected to " + to.Platform)
+	return stored.Unservable("this replica is not connected to " + to.Platform)
 }
 
 // hold serves a conversation until it has no more work, or until stopping is closed.
 func (b *Bot) hold(parent context.Context, stopping <-chan struct{}, lease store.Lease, snapshot store.Snapshot) {
 	ctx, lose := context.WithCancelCause(parent)
-	kept, thread := keep(ctx, lease, lose), threadID(snapshot.Conversation)
-	err := b.serve(ctx, stopping, kept, snapshot)
+	held, thread := keepRenewing(ctx, lease, lose), threadID(snapshot.Conversation)
+	err := b.serve(ctx, stopping, held, snapshot)
 	lose(err)
-	defer kept.stop()
+	defer held.stop()
 
 	handOver := errors.Is(err, errDrained) || err != nil && parent.Err() != nil
-	if reason, declined := errors.AsType[unservable](err); declined {
+	if reason, declined := errors.AsType[stored.Unservable](err); declined {
 		if b.complaints.due(string(reason), time.Hour) {
 			b.log.Warn("leaving conversations untouched for another replica", "first", thread, "reason", reason)
 		}
@@ -59,14 +52,14 @@ func (b *Bot) hold(parent context.Context, stopping <-chan struct{}, lease store
 
 // serve sets a worker to a conversation. After a defect, another starts over from the
 // last commit, for as long as the inquiry has something left to try.
-func (b *Bot) serve(ctx context.Context, stopping <-chan struct{}, lease *keeper, snapshot store.Snapshot) error {
+func (b *Bot) serve(ctx context.Context, stopping <-chan struct{}, lease *heldLease, snapshot store.Snapshot) error {
 	var q inquiry
 	for {
 		w := b.newWorker(ctx, lease, &q)
 		err := w.serve(stopping, snapshot)
 		w.giveUp(err)
 		w.helpers.Wait()
-		if !errors.Is(err, errDefect) {
+		if !isDefect(err) {
 			return err
 		}
 		if !q.open {
@@ -80,28 +73,4 @@ func (b *Bot) serve(ctx context.Context, stopping <-chan struct{}, lease *keeper
 		}
 		snapshot.Inbox = nil
 	}
-}
-
-// throttle lets each thing happen once in a while. Its zero value is ready, and it is
-// safe for concurrent use.
-type throttle struct {
-	mu    sync.Mutex
-	until map[string]time.Time
-	swept time.Time
-}
-
-// due reports whether a thing may happen now, and if so bars it for a period.
-func (t *throttle) due(thing string, period time.Duration) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	now := time.Now()
-	if now.Sub(t.swept) > period {
-		maps.DeleteFunc(t.until, func(_ string, until time.Time) bool { return now.After(until) })
-		t.swept = now
-	}
-	if now.Before(t.until[thing]) {
-		return false
-	}
-	set(&t.until, thing, now.Add(period))
-	return true
 }

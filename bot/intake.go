@@ -9,6 +9,7 @@ import (
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/typed"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
 	"github.com/bobbin/bobbin/workflows"
@@ -33,25 +34,19 @@ func (b *Bot) Hear(ctx context.Context, event chat.Event) error {
 		}
 		m.Place.Thread = cmp.Or(thread, m.Place.Thread)
 	}
-	return b.accept(ctx, m, event.Keys...)
+	return b.acceptMessage(ctx, m, event.Keys...)
 }
 
 // Start stores a message that starts the named workflow with the event's text,
 // and with body as its input.body or its inputs.
 func (b *Bot) Start(ctx context.Context, event chat.Event, workflow string, body *engine.Object, options engine.Options) error {
 	event.Mentioned = true
-	return b.accept(ctx, message{Event: event, Workflow: workflow, Body: body, Options: options}, event.Keys...)
+	return b.acceptMessage(ctx, message{Event: event, Workflow: workflow, Body: body, Options: options}, event.Keys...)
 }
 
-func (b *Bot) accept(ctx context.Context, m message, keys ...string) error {
+func (b *Bot) acceptMessage(ctx context.Context, m message, keys ...string) error {
 	m.ID, m.Heard, m.Keys = cmp.Or(m.ID, keys[0]), time.Now(), nil
-	_, err := b.store.Accept(ctx, store.Mail{
-		To:          conversationAt(m.Place),
-		Keys:        keys,
-		Body:        encode(mail{stamp: current, Message: &m}),
-		OnlyIfKnown: !m.addressed(),
-	})
-	if err != nil {
+	if _, err := b.accept(ctx, conversationAt(m.Place), mail{Message: &m}, keys...); err != nil {
 		return fmt.Errorf("storing a message: %w", err)
 	}
 	return nil
@@ -61,7 +56,7 @@ func (m *message) addressed() bool { return m.Mentioned || m.Direct }
 
 // namesWorkflow reports whether text is a run command for a workflow that exists.
 func (b *Bot) namesWorkflow(text, channel string) bool {
-	name, _, isRun := parseRun(text)
+	name, _, isRun := typed.Run(text)
 	if !isRun {
 		return false
 	}
@@ -77,21 +72,15 @@ func (b *Bot) Click(ctx context.Context, click chat.Click) (response chat.Respon
 	ctx, cancel := context.WithTimeout(ctx, intakeTime)
 	defer cancel()
 	control, ours := compose.ParseControl(click.Action)
-	id, known := parseRunID(control.Run)
 	switch {
 	case ours && control.Verb.Browses():
 		return b.browse(ctx, click.Origin, control)
-	case !ours || !known:
+	case !ours || !isRunID(control.Run):
 		return chat.Response{}
 	case control.Verb.OpensForm():
-		return b.openForm(ctx, id, control, click.Origin)
+		return b.openForm(ctx, control, click.Origin)
 	}
-	acceptance, err := b.store.Accept(ctx, store.Mail{
-		To:          id,
-		Keys:        []string{click.Key},
-		Body:        encode(mail{stamp: current, Click: &click}),
-		OnlyIfKnown: true,
-	})
+	acceptance, err := b.accept(ctx, conversationOf(control.Run), mail{Click: &click}, click.Key)
 	switch {
 	case err != nil:
 		b.log.Error("storing a click", "run", control.Run, "error", err)

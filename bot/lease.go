@@ -9,8 +9,8 @@ import (
 	"github.com/bobbin/bobbin/store"
 )
 
-// keeper renews a lease in the background, and knows whether it is still good.
-type keeper struct {
+// heldLease renews a lease in the background, and knows whether it is still good.
+type heldLease struct {
 	store.Lease
 
 	mu      sync.Mutex
@@ -20,54 +20,54 @@ type keeper struct {
 
 // beat is how often the lease is renewed, and how much of it must be left for a message
 // to be sent.
-func (k *keeper) beat() time.Duration { return k.Term() / 4 }
+func (h *heldLease) beat() time.Duration { return h.Term() / 4 }
 
-// keep starts renewing until ctx ends, and calls lose if that becomes impossible.
-func keep(ctx context.Context, lease store.Lease, lose context.CancelCauseFunc) *keeper {
-	k := &keeper{Lease: lease, renewed: time.Now()}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.timer = time.AfterFunc(k.beat(), func() {
-		err := k.renew(ctx)
-		k.mu.Lock()
-		defer k.mu.Unlock()
-		if errors.Is(err, store.ErrLeaseLost) || time.Since(k.renewed) > k.Term() {
+// keepRenewing starts renewing until ctx ends, and calls lose if that becomes impossible.
+func keepRenewing(ctx context.Context, lease store.Lease, lose context.CancelCauseFunc) *heldLease {
+	h := &heldLease{Lease: lease, renewed: time.Now()}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.timer = time.AfterFunc(h.beat(), func() {
+		err := h.renew(ctx)
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		if errors.Is(err, store.ErrLeaseLost) || time.Since(h.renewed) > h.Term() {
 			lose(store.ErrLeaseLost)
 		} else if ctx.Err() == nil {
-			k.timer.Reset(k.beat())
+			h.timer.Reset(h.beat())
 		}
 	})
-	return k
+	return h
 }
 
-func (k *keeper) renew(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, k.beat())
+func (h *heldLease) renew(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, h.beat())
 	defer cancel()
 	began := time.Now()
-	if err := k.Renew(ctx); err != nil {
+	if err := h.Renew(ctx); err != nil {
 		return err
 	}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.renewed = began
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.renewed = began
 	return nil
 }
 
 // check returns nil if no other worker can have the conversation for a moment yet.
-func (k *keeper) check(ctx context.Context) error {
-	k.mu.Lock()
-	fresh := time.Since(k.renewed) < k.Term()-k.beat()
-	k.mu.Unlock()
+func (h *heldLease) check(ctx context.Context) error {
+	h.mu.Lock()
+	fresh := time.Since(h.renewed) < h.Term()-h.beat()
+	h.mu.Unlock()
 	if fresh {
 		return nil
 	}
-	return k.renew(ctx)
+	return h.renew(ctx)
 }
 
-// stop must follow the end of the keeper's context.
-func (k *keeper) stop() {
-	k.mu.Lock()
-	k.timer.Stop()
-	k.mu.Unlock()
-	k.Drop()
+// stop must follow the end of the context that keepRenewing got.
+func (h *heldLease) stop() {
+	h.mu.Lock()
+	h.timer.Stop()
+	h.mu.Unlock()
+	h.Drop()
 }

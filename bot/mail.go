@@ -1,26 +1,37 @@
 package bot
 
 import (
+	"context"
 	"fmt"
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/engine"
+	"github.com/bobbin/bobbin/store"
 )
 
 // mail is one entry of an inbox. At most one field is set; with none, it only
 // wakes the conversation.
 type mail struct {
-	stamp
-	Message *message    `json:"message,omitempty"`
-	Click   *chat.Click `json:"click,omitempty"`
-	Alarm   *alarm      `json:"alarm,omitempty"`
-	Launch  *launch     `json:"launch,omitempty"`
-	Firing  *firing     `json:"firing,omitempty"`
-	Steer   *steer      `json:"steer,omitempty"`
-	Ruling  *ruling     `json:"ruling,omitempty"`
+	stored.Stamp
+	Message  *message    `json:"message,omitempty"`
+	Click    *chat.Click `json:"click,omitempty"`
+	Alarm    *alarm      `json:"alarm,omitempty"`
+	Launch   *launch     `json:"launch,omitempty"`
+	Firing   *firing     `json:"firing,omitempty"`
+	Order    *order      `json:"order,omitempty"`
+	Decision *decision   `json:"decision,omitempty"`
 	// Tick has a workflow's schedules looked at.
 	Tick bool `json:"tick,omitempty"`
+}
+
+// accept puts mail into a conversation's inbox, unless one of its keys shows it to be a
+// duplicate. What is only meant for a conversation that exists does not start one.
+func (b *Bot) accept(ctx context.Context, to store.Conversation, m mail, keys ...string) (store.Acceptance, error) {
+	m.Stamp = stored.Current
+	onlyIfKnown := m.Click != nil || m.Message != nil && !m.Message.addressed()
+	return b.store.Accept(ctx, store.Mail{To: to, Keys: keys, Body: stored.Encode(m), OnlyIfKnown: onlyIfKnown})
 }
 
 // message is what a person said.

@@ -39,10 +39,9 @@ func runID(id store.Conversation, serial int64) string {
 	return threadID(id) + "-" + strconv.FormatInt(serial, 36)
 }
 
-func parseRunID(run string) (id store.Conversation, ok bool) {
-	place := PlaceOf(run)
-	return conversationAt(place), place != chat.Place{}
-}
+func isRunID(text string) bool { return PlaceOf(text) != chat.Place{} }
+
+func conversationOf(run string) store.Conversation { return conversationAt(PlaceOf(run)) }
 
 // PlaceOf returns the thread of a run that began in a chat. It is empty if the id is none.
 func PlaceOf(run string) chat.Place {
@@ -56,20 +55,13 @@ func PlaceOf(run string) chat.Place {
 // serialOf is the part of a run's id that tells it from the thread's other runs.
 func serialOf(run string) string { return run[strings.LastIndex(run, "-")+1:] }
 
-func archiveKey(id store.Conversation, run string) store.Key {
+func archiveKey(run string) store.Key {
+	id := conversationOf(run)
 	return store.Key{Group: id.Group, Name: "run/" + id.Name + "/" + serialOf(run)}
 }
-
-func definitionKey(version string) store.Key { return store.Key{Group: "definitions", Name: version} }
 
 // postKey is the mark by which a post is recognised, on any platform.
 func postKey(id store.Conversation, born int64, parcel int) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d %d", threadID(id), born, parcel))
 	return base32.StdEncoding.EncodeToString(sum[:15])
-}
-
-// digest names some texts with so many lower-case letters and digits.
-func digest(length int, texts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(texts, "\x00")))
-	return strings.ToLower(base32.HexEncoding.EncodeToString(sum[:])[:length])
 }

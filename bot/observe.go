@@ -99,7 +99,7 @@ func (w *worker) observe(workflow *engine.Workflow, run *engine.Run, now time.Ti
 // spanOf describes a run's latest attempt as it began.
 func spanOf(run *engine.Run) Span {
 	span := Span{
-		Run: run.ID, Workflow: run.Workflow, Source: cmp.Or(run.Request.Source, run.Request.User.Platform),
+		Run: run.ID, Workflow: run.Workflow, Source: sourceOf(run),
 		Visit: Visit{StartedAt: run.StartedAt}, Status: engine.Running,
 	}
 	if !run.ResumedAt.IsZero() {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/stored"
 )
 
 // send puts a parcel at the end of the outbox.
@@ -21,7 +22,7 @@ func (c *conversation) insert(place int, p *parcel) {
 	c.save(p)
 }
 
-func (c *conversation) save(p *parcel) { c.write(parcelField+strconv.Itoa(p.Number), encode(p)) }
+func (c *conversation) save(p *parcel) { c.write(parcelField+strconv.Itoa(p.Number), stored.Encode(p)) }
 
 func (c *conversation) discard(p *parcel) {
 	c.discardIf(func(other *parcel) bool { return other == p })

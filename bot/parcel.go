@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/desk"
 	"github.com/bobbin/bobbin/engine"
 )
 
@@ -38,7 +39,7 @@ type parcel struct {
 	// Remind makes a summon remind those who have the request already.
 	Remind bool `json:"remind,omitempty"`
 	// Request is what an index parcel puts on the approvals page.
-	Request *request `json:"request,omitempty"`
+	Request *desk.Request `json:"request,omitempty"`
 	// Start is the message for the thread that a post opens, and that a forward
 	// then takes there.
 	Start  *message `json:"start,omitempty"`

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
 )
@@ -17,7 +18,7 @@ const parkedIndex = "parked"
 
 // parked is the record of mail, or of a conversation's whole state, that has met a defect.
 type parked struct {
-	stamp
+	stored.Stamp
 	At    time.Time         `json:"at"`
 	Cause string            `json:"cause"`
 	Mail  []byte            `json:"mail,omitempty"`
@@ -31,8 +32,8 @@ func (w *worker) open(snapshot store.Snapshot) (err error) {
 		return w.parkState(snapshot)
 	}
 	if w.conversation, err = loadConversation(snapshot); err != nil {
-		if _, later := errors.AsType[unservable](err); !later {
-			return unreadable(err)
+		if _, later := errors.AsType[stored.Unservable](err); !later {
+			return stored.Unreadable(err)
 		}
 		return err
 	}
@@ -64,7 +65,7 @@ func (w *worker) parks(body []byte) bool {
 		return false
 	}
 	w.park(parked{Mail: body}, defect, compose.Parked)
-	if m, err := decode[mail](body); err == nil {
+	if m, err := stored.Decode[mail](body); err == nil {
 		w.doWithout(m)
 	}
 	return true
@@ -72,7 +73,7 @@ func (w *worker) parks(body []byte) bool {
 
 // parksQueued is parks for a message whose turn has come.
 func (w *worker) parksQueued(m *message) bool {
-	return w.inquiry.open && w.parks(encode(mail{stamp: current, Message: m}))
+	return w.inquiry.open && w.parks(stored.Encode(mail{Stamp: stored.Current, Message: m}))
 }
 
 // doWithout sees to it that nothing waits for ever for mail that was parked.
@@ -86,7 +87,7 @@ func (w *worker) doWithout(m *mail) {
 	case m.Firing != nil && m.Firing.Run != nil:
 		run, now := m.Firing.Run, w.bot.now().UTC()
 		run.Status, run.Error, run.StartedAt, run.EndedAt = engine.Failed, defectReason, now, now
-		w.putRecord(archiveRecord(w.id, archivedRun{Run: run}))
+		w.putRecord(archivedRun{Run: run}.record())
 	}
 }
 
@@ -98,7 +99,7 @@ func (w *worker) parkState(snapshot store.Snapshot) (err error) {
 	for field := range snapshot.State {
 		w.write(field, nil)
 	}
-	if old, err := decode[head](snapshot.State[headField]); err == nil {
+	if old, err := stored.Decode[head](snapshot.State[headField]); err == nil {
 		w.Place, w.Direct, w.Unattended, w.Unopened = old.Place, old.Direct, old.Unattended, old.Unopened
 	}
 	w.park(parked{State: snapshot.State}, w.inquiry.cause, compose.StartedOver)
@@ -106,9 +107,9 @@ func (w *worker) parkState(snapshot store.Snapshot) (err error) {
 }
 
 func (w *worker) park(record parked, defect error, notice string) {
-	record.stamp, record.At, record.Cause = current, w.bot.now().UTC(), defect.Error()
+	record.Stamp, record.At, record.Cause = stored.Current, w.bot.now().UTC(), defect.Error()
 	key := store.Key{Group: w.id.Group, Index: parkedIndex, Name: w.id.Name + "/" + rand.Text()}
-	w.putRecord(store.Record{Key: key, Value: encode(record), TTL: runLifetime})
+	w.putRecord(store.Record{Key: key, Value: stored.Encode(record), TTL: runLifetime})
 	w.bot.log.Error("parking what a conversation cannot get past", "thread", threadID(w.id), "record", key.Name, "error", defect)
 
 	to := w.Place

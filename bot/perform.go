@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/ledger"
 	"github.com/bobbin/bobbin/bot/internal/memory"
 	"github.com/bobbin/bobbin/bot/work"
 	"github.com/bobbin/bobbin/engine"
@@ -27,13 +28,13 @@ func (b *Bot) perform(ctx context.Context, job work.Job, s scene) (engine.TaskDo
 	var err error
 	switch task := job.Task; {
 	case task.Update != nil:
-		err = b.update(ctx, s, receipt{job.Run, job.Wait}, task.Update)
+		err = b.variables.Update(ctx, s.workflow, s.user, ledger.Receipt{Run: job.Run, Wait: job.Wait}, task.Update)
 	case task.Lock != nil:
-		err = b.lock(ctx, job.Run, task.Lock)
+		err = b.locks.Take(ctx, job.Run, task.Lock)
 	case task.Vet != nil:
 		done.Output, err = b.vet(ctx, task.Vet, s)
 	case task.Memory != nil:
-		done.Output, err = memory.Keeper{Records: b.ledger}.Do(ctx, *task.Memory, memory.Origin{Workflow: s.workflow, Run: job.Run, Wait: job.Wait})
+		done.Output, err = b.memory.Do(ctx, *task.Memory, memory.Origin{Workflow: s.workflow, Run: job.Run, Wait: job.Wait})
 	case task.Documents != nil && !b.mayRead(ctx, task.Documents.Collection, s):
 		done.Output = new(engine.Object).Set("documents", []any{}).Set("count", 0).Set("text", "")
 	case task.Search != nil:
@@ -43,7 +44,7 @@ func (b *Bot) perform(ctx context.Context, job work.Job, s scene) (engine.TaskDo
 		if done, err = b.config.Perform(ctx, job); done.Response == nil || !task.Web.OnlyNew {
 			return done, err
 		}
-		done.Response.Entries, err = b.unseen(ctx, feedName(s.workflow, task.Web), job.Run, done.Response.Entries)
+		done.Response.Entries, err = b.feeds.Unseen(ctx, ledger.FeedName(s.workflow, task.Web), job.Run, done.Response.Entries)
 	}
 	if failure, stated := errors.AsType[*engine.Failure](err); stated {
 		return engine.TaskDone{Wait: job.Wait, Failure: failure}, nil

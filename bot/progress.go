@@ -37,14 +37,17 @@ func (w *worker) showProgress(t *turn) {
 		return
 	}
 
-	slowAt := t.Run.Steps[step].StartedAt.Add(progressAfter)
+	at := t.Run.Steps[step].StartedAt.Add(progressAfter)
+	if at.Before(t.progressNotBefore) {
+		at = t.progressNotBefore
+	}
 	// No worker will be here when a wait for a retry turns out to be slow.
-	if at := later(slowAt, t.progressNotBefore); time.Now().Before(at) && !wait.Until.After(at) {
+	if time.Now().Before(at) && !wait.Until.After(at) {
 		w.wakeAt(at)
 		return
 	}
 	card := w.next()
-	if !w.bot.reserve(w.ctx, w.bot.limits(w.Place).Removals, w.keyOf(card)) {
+	if !w.bot.pacer.Reserve(w.ctx, w.bot.limits(w.Place).Removals, w.keyOf(card)) {
 		t.progressNotBefore = time.Now().Add(progressRetry)
 		w.wakeAt(t.progressNotBefore)
 		return
@@ -75,13 +78,6 @@ func (w *worker) hideProgress(t *turn) {
 	if w.cancelPosts(card); w.alive(card) {
 		w.remove(card)
 	} else {
-		w.bot.unreserve(w.ctx, w.bot.limits(w.Place).Removals, w.keyOf(card))
+		w.bot.pacer.Unreserve(w.ctx, w.bot.limits(w.Place).Removals, w.keyOf(card))
 	}
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }

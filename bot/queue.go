@@ -6,6 +6,7 @@ import (
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/stored"
 )
 
 // maxQueued is the most messages that may be ahead of another in one conversation.
@@ -29,7 +30,7 @@ func (w *worker) enqueue(m *message) {
 	}
 	number := w.next()
 	w.Queue, w.queued[number] = slices.Insert(w.Queue, place, number), m
-	w.write(queuedField+strconv.Itoa(number), encode(m))
+	w.write(queuedField+strconv.Itoa(number), stored.Encode(m))
 }
 
 // ahead counts the queued messages that a user's next one would wait for. Those held

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
 	"github.com/bobbin/bobbin/workflows"
@@ -84,17 +85,17 @@ func (b *Bot) KeepSchedules(ctx context.Context) {
 
 // checkSchedules wakes a workflow's schedules unless the store has them all in order.
 func (b *Bot) checkSchedules(ctx context.Context, definition *workflows.Definition) error {
-	id, stored := scheduleAt(definition.Name), &head{}
+	id, last := scheduleAt(definition.Name), &head{}
 	data, err := b.store.Peek(ctx, id, headField)
 	if err == nil {
-		stored, err = decode[head](data)
+		last, err = stored.Decode[head](data)
 	}
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
 	for key := range schedulesOf(definition) {
-		if next := stored.Ticks[key]; next == nil || !next.Missed.IsZero() {
-			_, err := b.store.Accept(ctx, store.Mail{To: id, Keys: []string{rand.Text()}, Body: encode(mail{stamp: current, Tick: true})})
+		if next := last.Ticks[key]; next == nil || !next.Missed.IsZero() {
+			_, err := b.accept(ctx, id, mail{Tick: true}, rand.Text())
 			return err
 		}
 	}
@@ -111,7 +112,7 @@ func (w *worker) tick() {
 	for key, trigger := range schedules {
 		next := w.Ticks[key]
 		if next != nil && !next.At.IsZero() && !now.Before(next.At) {
-			if err := w.bot.definitions.pin(w.ctx, definition); err != nil {
+			if err := w.bot.definitions.Pin(w.ctx, definition); err != nil {
 				w.giveUp(err)
 				return
 			}

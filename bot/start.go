@@ -8,6 +8,8 @@ import (
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/stored"
+	"github.com/bobbin/bobbin/bot/internal/typed"
 	"github.com/bobbin/bobbin/bot/people"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/workflows"
@@ -44,7 +46,7 @@ func (w *worker) route(ctx context.Context, m *message) error {
 	w.closePicker(m.User, compose.AskedAgain, nil)
 
 	text := w.withNames(m)
-	name, rest, isRun := parseRun(text)
+	name, rest, isRun := typed.Run(text)
 	// In the middle of a conversation, "run me through it" is just a sentence.
 	if rest != "" && !m.Mentioned && w.continuing() != "" && !w.namesWorkflow(text) {
 		isRun = false
@@ -52,10 +54,10 @@ func (w *worker) route(ctx context.Context, m *message) error {
 	switch {
 	case m.Workflow != "":
 		name = m.Workflow
-	case isWord(text, "help"):
+	case typed.Is(text, "help"):
 		w.post("", compose.Help(w.bot.runnable(ctx, person, w.Place.Channel)))
 		return nil
-	case isWord(text, "resume") && w.resumeTyped(m):
+	case typed.Is(text, "resume") && w.resumeTyped(m):
 		return nil
 	case isRun:
 		text = rest
@@ -85,7 +87,7 @@ func (w *worker) route(ctx context.Context, m *message) error {
 	}
 	request := engine.Request{Message: text, Body: m.Body, User: person.User, Options: m.Options}
 	if named && m.Body == nil && definition.Format == engine.Nodes {
-		request.Body, request.Message = parseInputs(text)
+		request.Body, request.Message = typed.Inputs(text)
 	}
 	if err := w.begin(definition, request, m.Via); err != nil {
 		w.giveUp(err)
@@ -123,7 +125,7 @@ func (w *worker) continuing() string {
 }
 
 func (w *worker) begin(definition *workflows.Definition, request engine.Request, via string) (err error) {
-	if err := w.bot.definitions.pin(w.ctx, definition); err != nil {
+	if err := w.bot.definitions.Pin(w.ctx, definition); err != nil {
 		return err
 	}
 	if request.History, err = w.history.last(definition.History).messages(); err != nil {
@@ -137,7 +139,7 @@ func (w *worker) begin(definition *workflows.Definition, request engine.Request,
 	request.Options.Project = cmp.Or(request.Options.Project, w.bot.config.Projects[cmp.Or(via, w.Place.Channel)], w.bot.config.DefaultProject)
 
 	w.Workflow, w.LastRun = definition.Name, max(time.Now().UnixMilli(), w.LastRun+1, w.Born)
-	w.start(&turn{stamp: current, Via: via, Run: &engine.Run{
+	w.start(&turn{Stamp: stored.Current, Via: via, Run: &engine.Run{
 		ID: runID(w.id, w.LastRun), Workflow: definition.Name, Version: definition.Version, Request: request,
 	}}, engine.Start{})
 	return nil
@@ -145,7 +147,7 @@ func (w *worker) begin(definition *workflows.Definition, request engine.Request,
 
 // start adds a turn to the conversation, and gives its run its first input.
 func (w *worker) start(t *turn, first engine.Input) {
-	if err := w.bot.enlist(w.ctx, w.id.Group); err != nil {
+	if err := w.bot.groups.enlist(w.ctx, w.id.Group, w.bot.now()); err != nil {
 		w.giveUp(err)
 		return
 	}

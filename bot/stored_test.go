@@ -161,7 +161,7 @@ func leaveWork(v *visit) {
 
 func finishWork(v *visit) {
 	v.await("unread", "Your name?")
-	waiting, _, err := v.bot.Requests(v.t.Context(), engine.User{Platform: "slack", ID: string(ana)}, false, 10)
+	waiting, _, err := v.bot.Approvals(v.t.Context(), engine.User{Platform: "slack", ID: string(ana)}, false, 10)
 	if v.must(err); len(waiting) != 2 || !waiting[0].MayDecide {
 		v.t.Errorf("the approvals page has %+v", waiting)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/pace"
 	"github.com/bobbin/bobbin/engine"
 )
 
@@ -38,9 +39,9 @@ func (w *worker) showStreams() {
 		return
 	}
 	var next *task
-	for _, job := range w.tasks {
-		if job.hasUnseen() && (next == nil || job.nextFrame.Before(next.nextFrame)) {
-			next = job
+	for _, task := range w.tasks {
+		if task.hasUnseen() && (next == nil || task.nextFrame.Before(next.nextFrame)) {
+			next = task
 		}
 	}
 	switch {
@@ -53,14 +54,14 @@ func (w *worker) showStreams() {
 	}
 }
 
-func (w *worker) showStream(job *task) {
-	t, layout := job.turn, w.layoutOf(job.turn, job.wait.Step)
-	texts := layout.Pieces(job.read())
+func (w *worker) showStream(task *task) {
+	t, layout := task.turn, w.layoutOf(task.turn, task.wait.Step)
+	texts := layout.Pieces(task.read())
 	if len(texts) == 0 {
 		return
 	}
-	job.nextFrame = time.Now().Add(frameGap(layout.Limits, job.frames))
-	job.frames++
+	task.nextFrame = time.Now().Add(pace.FrameGap(layout.Limits, task.frames))
+	task.frames++
 
 	if t.Streams[layout.Step] == nil {
 		set(&t.Streams, layout.Step, &stream{})
@@ -80,13 +81,13 @@ func (w *worker) showStream(job *task) {
 func (w *worker) growPiece(t *turn, layout compose.Stream, position int, text string) {
 	s, frame := t.Streams[layout.Step], layout.Frame(position, text)
 	if position == len(s.Pieces) {
-		if card := w.next(); w.bot.reserve(w.ctx, layout.Edits, w.keyOf(card)) {
+		if card := w.next(); w.bot.pacer.Reserve(w.ctx, layout.Edits, w.keyOf(card)) {
 			w.postCard(t, card, frame)
 			s.Pieces, t.changed = append(s.Pieces, &piece{Card: card, Open: text}), true
 		}
 		return
 	}
-	if p := s.Pieces[position]; p.Open != "" || w.bot.reserve(w.ctx, layout.Edits, w.keyOf(p.Card)) {
+	if p := s.Pieces[position]; p.Open != "" || w.bot.pacer.Reserve(w.ctx, layout.Edits, w.keyOf(p.Card)) {
 		p.Open, t.changed = text, true
 		w.frame = &parcel{Op: opFrame, Run: t.Run.ID, Card: p.Card, Message: frame}
 	}
@@ -139,10 +140,10 @@ func (w *worker) postAnew(finish *parcel) {
 // framed notes a frame's outcome. A frame that was turned away is not sent again,
 // but the next waits as long as it was told to.
 func (w *worker) framed(frame *parcel, busy *chat.BusyError) {
-	for id, job := range w.tasks {
+	for id, task := range w.tasks {
 		if busy != nil && id.run == frame.Run {
-			job.write("")
-			job.nextFrame = time.Now().Add(max(busy.RetryAfter, w.bot.limits(w.Place).FrameGap))
+			task.write("")
+			task.nextFrame = time.Now().Add(max(busy.RetryAfter, w.bot.limits(w.Place).FrameGap))
 		}
 	}
 }
@@ -157,7 +158,7 @@ func (w *worker) completeStream(t *turn, step, text string) {
 	// An earlier attempt may have written more.
 	for _, extra := range t.Streams[step].Pieces[len(texts):] {
 		if extra.Open != "" {
-			w.bot.unreserve(w.ctx, layout.Edits, w.keyOf(extra.Card))
+			w.bot.pacer.Unreserve(w.ctx, layout.Edits, w.keyOf(extra.Card))
 		}
 		w.remove(extra.Card)
 	}
@@ -165,12 +166,12 @@ func (w *worker) completeStream(t *turn, step, text string) {
 }
 
 // keepStreamed stores the text that a task got to, in case no attempt gets further.
-func (w *worker) keepStreamed(job *task) {
-	s := job.turn.Streams[job.wait.Step]
+func (w *worker) keepStreamed(task *task) {
+	s := task.turn.Streams[task.wait.Step]
 	if s == nil {
 		return
 	}
-	texts := w.layoutOf(job.turn, job.wait.Step).Pieces(job.read())
+	texts := w.layoutOf(task.turn, task.wait.Step).Pieces(task.read())
 	for position, p := range s.Pieces[:min(len(s.Pieces), len(texts))] {
 		if p.Open != "" {
 			p.Open = texts[position]

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/bobbin/bobbin/bot/internal/ledger"
 	"github.com/bobbin/bobbin/bot/work"
 	"github.com/bobbin/bobbin/engine"
 )
@@ -38,7 +39,7 @@ type task struct {
 func (w *worker) addTask(t *turn, wait *engine.Wait) {
 	w.tasks[taskID{t.Run.ID, wait.ID}] = &task{turn: t, wait: wait}
 	if request := wait.Task.Web; request != nil && request.OnlyNew {
-		t.Feeds = appendNew(t.Feeds, feedName(t.Run.Workflow, request))
+		t.Feeds = appendNew(t.Feeds, ledger.FeedName(t.Run.Workflow, request))
 	}
 }
 
@@ -72,17 +73,17 @@ func interrupted(task *engine.Task) *engine.Failure {
 // markStarting has the next commit record the tasks that will then start and must
 // never start twice.
 func (w *worker) markStarting() {
-	for _, job := range w.tasks {
-		if job.cancel == nil && !job.wait.Task.Repeatable() && !w.draining {
-			job.turn.Started, job.turn.changed, w.pending.Replicate = appendNew(job.turn.Started, job.wait.ID), true, true
+	for _, task := range w.tasks {
+		if task.cancel == nil && !task.wait.Task.Repeatable() && !w.draining {
+			task.turn.Started, task.turn.changed, w.pending.Replicate = appendNew(task.turn.Started, task.wait.ID), true, true
 		}
 	}
 }
 
 // changingTheWorld reports whether a task is under way that could not be taken over.
 func (w *worker) changingTheWorld() bool {
-	for _, job := range w.tasks {
-		if job.cancel != nil && !job.wait.Task.Repeatable() {
+	for _, task := range w.tasks {
+		if task.cancel != nil && !task.wait.Task.Repeatable() {
 			return true
 		}
 	}
@@ -90,29 +91,29 @@ func (w *worker) changingTheWorld() bool {
 }
 
 func (w *worker) startTasks() {
-	for _, job := range w.tasks {
-		if job.cancel == nil {
-			w.startTask(job)
+	for _, task := range w.tasks {
+		if task.cancel == nil {
+			w.startTask(task)
 		}
 	}
 }
 
-func (w *worker) startTask(job *task) {
+func (w *worker) startTask(task *task) {
 	ctx, cancel := context.WithCancel(w.ctx)
-	job.cancel = cancel
-	run := job.turn.Run
-	order, s := w.jobFor(job), scene{run: run.ID, workflow: run.Workflow, user: run.Request.User, place: w.Place, direct: w.Direct}
+	task.cancel = cancel
+	run := task.turn.Run
+	job, s := w.jobFor(task), scene{run: run.ID, workflow: run.Workflow, user: run.Request.User, place: w.Place, direct: w.Direct}
 	w.spawn(func() func() {
 		began := time.Now()
 		var done engine.TaskDone
 		var err error
-		defect := contain(func() { done, err = w.bot.perform(ctx, order, s) })
-		if defect != nil || errors.Is(err, errDefect) {
-			w.bot.log.Error("carrying out a task", "run", order.Run, "error", errors.Join(defect, err))
-			done, err = engine.TaskDone{Wait: order.Wait, Failure: defective(order.Task)}, nil
+		defect := contain(func() { done, err = w.bot.perform(ctx, job, s) })
+		if defect != nil || isDefect(err) {
+			w.bot.log.Error("carrying out a task", "run", job.Run, "error", errors.Join(defect, err))
+			done, err = engine.TaskDone{Wait: job.Wait, Failure: defective(job.Task)}, nil
 		}
 		if ctx.Err() == nil && !errors.Is(err, errStore) {
-			w.bot.performed(s.workflow, order.Task, done, began)
+			w.bot.performed(s.workflow, job.Task, done, began)
 		}
 		return func() {
 			switch {
@@ -122,35 +123,35 @@ func (w *worker) startTask(job *task) {
 				w.giveUp(err)
 				return
 			case err != nil:
-				w.bot.log.Warn("a task failed", "run", run.ID, "step", job.wait.Step, "error", err)
+				w.bot.log.Warn("a task failed", "run", run.ID, "step", task.wait.Step, "error", err)
 			}
-			w.advance(job.turn, done)
+			w.advance(task.turn, done)
 		}
 	})
 }
 
 // jobFor gathers what a task needs, since it must not touch its run once it has started.
-func (w *worker) jobFor(job *task) work.Job {
-	run := job.turn.Run
-	order := work.Job{
-		Wait: job.wait.ID, Task: job.wait.Task, Run: run.ID, Step: job.wait.Step, Workspace: run.Workspace, IsMember: w.bot.isMember,
+func (w *worker) jobFor(task *task) work.Job {
+	run := task.turn.Run
+	job := work.Job{
+		Wait: task.wait.ID, Task: task.wait.Task, Run: run.ID, Step: task.wait.Step, Workspace: run.Workspace, IsMember: w.bot.isMember,
 		Content: func(ctx context.Context, upload engine.Upload) ([]byte, error) {
 			return w.bot.content(ctx, run.ID, upload)
 		},
 		OnText: func(piece string) {
-			if job.write(piece) {
+			if task.write(piece) {
 				w.nudge()
 			}
 		},
 	}
-	if definition, err := w.bot.definitions.pinned(w.ctx, run); err == nil {
+	if definition, err := w.bot.definitions.Of(w.ctx, run); err == nil {
 		if flow, equips := definition.Flow.(engine.Equipper); equips {
-			order.Equipment = flow.Equip(run, job.wait)
+			job.Equipment = flow.Equip(run, task.wait)
 		}
 	} else if run.Workspace != nil {
 		w.giveUp(err)
 	}
-	return order
+	return job
 }
 
 func (w *worker) nudge() {
@@ -164,15 +165,15 @@ func (w *worker) nudge() {
 func (w *worker) endTask(t *turn, wait *engine.Wait) {
 	t.Started = slices.DeleteFunc(t.Started, func(id int) bool { return id == wait.ID })
 	id := taskID{t.Run.ID, wait.ID}
-	job := w.tasks[id]
-	if job == nil {
+	task := w.tasks[id]
+	if task == nil {
 		return
 	}
 	delete(w.tasks, id)
-	if job.cancel != nil {
-		job.cancel()
+	if task.cancel != nil {
+		task.cancel()
 	}
-	w.keepStreamed(job)
+	w.keepStreamed(task)
 }
 
 // write adds streamed text, and reports whether the worker has to be told.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/engine"
 )
 
@@ -15,7 +16,7 @@ const maxWhole = 4 << 10
 
 // turn is a run that has not ended, with the messages that show it.
 type turn struct {
-	stamp
+	stored.Stamp
 	Run *engine.Run `json:"run"`
 	// Via is the channel that a private run was started in.
 	Via string `json:"via,omitempty"`
@@ -68,13 +69,13 @@ func (t *turn) sourceField(position int) string {
 func (c *conversation) saveTurn(t *turn) {
 	var data []byte
 	if !t.Split {
-		if data = encode(t); len(data) > maxWhole {
+		if data = stored.Encode(t); len(data) > maxWhole {
 			c.split(t)
 		}
 	}
 	if t.Split {
 		c.saveParts(t)
-		data = encode(t.head())
+		data = stored.Encode(t.head())
 	}
 	c.write(turnField+serialOf(t.Run.ID), data)
 	t.changed, t.stored, t.unsaved = false, true, nil
@@ -82,7 +83,7 @@ func (c *conversation) saveTurn(t *turn) {
 
 func (c *conversation) split(t *turn) {
 	t.Split = true
-	c.write(t.field(inputField, ""), encode(input{t.Run.Request.Body, t.Run.Request.History}))
+	c.write(t.field(inputField, ""), stored.Encode(input{t.Run.Request.Body, t.Run.Request.History}))
 	for step := range t.Run.Steps {
 		set(&t.unsaved, step, true)
 	}
@@ -92,13 +93,13 @@ func (c *conversation) saveParts(t *turn) {
 	run := t.Run
 	for step := range t.unsaved {
 		if record := run.Steps[step]; record != nil {
-			c.write(t.field(stepField, step), encode(record))
+			c.write(t.field(stepField, step), stored.Encode(record))
 		} else {
 			c.write(t.field(stepField, step), nil)
 		}
 	}
 	for ; t.parts.sources < len(run.Sources); t.parts.sources++ {
-		c.write(t.sourceField(t.parts.sources), encode(run.Sources[t.parts.sources]))
+		c.write(t.sourceField(t.parts.sources), stored.Encode(run.Sources[t.parts.sources]))
 	}
 	c.saveTasks(t)
 }
@@ -114,7 +115,7 @@ func (c *conversation) saveTasks(t *turn) {
 	for _, wait := range t.Run.Waits {
 		if wait.Task != nil && !slices.Contains(t.parts.tasks, wait.ID) {
 			t.parts.tasks = append(t.parts.tasks, wait.ID)
-			c.write(t.field(taskField, strconv.Itoa(wait.ID)), encode(wait.Task))
+			c.write(t.field(taskField, strconv.Itoa(wait.ID)), stored.Encode(wait.Task))
 		}
 	}
 }

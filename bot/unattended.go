@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/engine"
 )
 
@@ -23,7 +24,7 @@ func (w *worker) fire(f *firing) {
 			run.Warnings = append(run.Warnings, "its replies could not be delivered")
 		}
 	}
-	w.start(&turn{stamp: current, Run: run}, engine.Start{})
+	w.start(&turn{Stamp: stored.Current, Run: run}, engine.Start{})
 }
 
 // settleFor finds a trigger's owner and the place for its replies. The run goes ahead

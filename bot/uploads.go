@@ -11,6 +11,7 @@ import (
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
 )
@@ -23,28 +24,27 @@ const (
 )
 
 func uploadKey(run, upload string) store.Key {
-	id, _ := parseRunID(run)
-	return store.Key{Group: id.Group, Name: "upload/" + run + "/" + upload}
+	return store.Key{Group: conversationOf(run).Group, Name: "upload/" + run + "/" + upload}
 }
 
 // answerWithFiles stores a message's files and gives them to a question. It keeps all of
 // them or none.
 func (w *worker) answerWithFiles(t *turn, answer engine.Answer, m *message) {
-	stored, problem := w.storeFiles(t.Run.ID, m)
+	saved, problem := w.storeFiles(t.Run.ID, m)
 	if w.ctx.Err() != nil {
 		return
 	}
 	if answer.Problem = problem; problem == "" {
-		answer.Files = stored
+		answer.Files = saved
 	}
 	w.advance(t, answer)
-	w.deleteUploads(t.Run.ID, slices.DeleteFunc(slices.Clone(stored), func(upload engine.Upload) bool {
+	w.deleteUploads(t.Run.ID, slices.DeleteFunc(slices.Clone(saved), func(upload engine.Upload) bool {
 		return slices.ContainsFunc(t.Run.Uploads, func(kept engine.Upload) bool { return kept.ID == upload.ID })
 	}))
 }
 
 // storeFiles stops at the first file that cannot be had, and says why.
-func (w *worker) storeFiles(run string, m *message) (stored []engine.Upload, problem string) {
+func (w *worker) storeFiles(run string, m *message) (saved []engine.Upload, problem string) {
 	limit := cmp.Or(w.bot.config.UploadLimit, defaultUploadLimit)
 	courier, carries := w.platform().(chat.Courier)
 	if len(m.Files) > maxFiles {
@@ -60,13 +60,13 @@ func (w *worker) storeFiles(run string, m *message) (stored []engine.Upload, pro
 			content, err = courier.Download(ctx, file, limit)
 		}
 		if errors.Is(err, chat.ErrTooLong) {
-			return stored, compose.FileTooLarge(limit)
+			return saved, compose.FileTooLarge(limit)
 		} else if err != nil {
 			w.bot.log.Warn("downloading a file", "run", run, "error", err)
-			return stored, compose.CannotFetch
+			return saved, compose.CannotFetch
 		}
 		upload := engine.Upload{
-			ID: digest(10, m.ID, strconv.Itoa(position)), Name: file.Name, Size: len(content),
+			ID: stored.Digest(10, m.ID, strconv.Itoa(position)), Name: file.Name, Size: len(content),
 			Type: cmp.Or(file.Type, "application/octet-stream"),
 		}
 		// The lifetime is for a run whose conversation expires under it.
@@ -74,9 +74,9 @@ func (w *worker) storeFiles(run string, m *message) (stored []engine.Upload, pro
 			w.giveUp(err)
 			break
 		}
-		stored = append(stored, upload)
+		saved = append(saved, upload)
 	}
-	return stored, ""
+	return saved, ""
 }
 
 func (c *conversation) deleteUploads(run string, uploads []engine.Upload) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/store"
 )
 
@@ -15,7 +16,7 @@ import (
 type worker struct {
 	*conversation
 	bot     *Bot
-	lease   *keeper
+	lease   *heldLease
 	inquiry *inquiry
 	// ctx ends with the lease. Cancelling it with a cause gives the conversation
 	// up with nothing more committed, so that its next holder starts over.
@@ -38,7 +39,7 @@ type worker struct {
 	news     news
 }
 
-func (b *Bot) newWorker(ctx context.Context, lease *keeper, q *inquiry) *worker {
+func (b *Bot) newWorker(ctx context.Context, lease *heldLease, q *inquiry) *worker {
 	ctx, giveUp := context.WithCancelCause(ctx)
 	return &worker{
 		bot: b, lease: lease, inquiry: q, ctx: ctx, giveUp: giveUp,
@@ -96,7 +97,7 @@ func (w *worker) receive(inbox [][]byte) {
 		inbox = inbox[:min(len(inbox), 1)]
 	}
 	for _, body := range inbox {
-		m, err := decode[mail](body)
+		m, err := stored.Decode[mail](body)
 		switch {
 		case w.parks(body):
 		case err != nil:
@@ -109,10 +110,10 @@ func (w *worker) receive(inbox [][]byte) {
 			w.openThread(m.Launch)
 		case m.Firing != nil:
 			w.fire(m.Firing)
-		case m.Steer != nil:
-			w.steer(m.Steer)
-		case m.Ruling != nil:
-			w.rule(m.Ruling)
+		case m.Order != nil:
+			w.obey(m.Order)
+		case m.Decision != nil:
+			w.decideFromAfar(m.Decision)
 		case m.Tick:
 			w.tick()
 		case m.Alarm != nil:

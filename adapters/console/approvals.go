@@ -38,7 +38,7 @@ type requestView struct {
 
 // approvals lists the requests that wait or, if the query has "decided", those that are over.
 func (v *viewer) approvals(r *http.Request) (approvalsView, error) {
-	requests, total, err := v.Bot.Requests(r.Context(), v.User, r.URL.Query().Has("decided"), maxRequests)
+	requests, total, err := v.Bot.Approvals(r.Context(), v.User, r.URL.Query().Has("decided"), maxRequests)
 	view := approvalsView{Requests: []requestView{}, Total: total}
 	for _, q := range requests {
 		view.Requests = append(view.Requests, requestView{

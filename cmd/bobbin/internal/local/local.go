@@ -124,7 +124,7 @@ func (l *Bot) keepRun(kept *State) error {
 		return err
 	}
 	return kept.Use(ctx, func(state store.Store) error {
-		return bot.New(bot.Config{Store: state, Catalog: l.home.Catalog}).Keep(ctx, l.run, definition)
+		return bot.New(bot.Config{Store: state, Catalog: l.home.Catalog}).Import(ctx, l.run, definition)
 	})
 }
 

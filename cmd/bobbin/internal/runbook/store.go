@@ -70,7 +70,7 @@ func (b storeBook) cancelKept(ctx context.Context, id string) (report.Run, error
 		return report.Run{}, err
 	}
 	cancelIdle(run, definition.Workflow)
-	return report.Of(run), b.Keep(ctx, run, definition)
+	return report.Of(run), b.Import(ctx, run, definition)
 }
 
 // cancelIdle cancels a run that nothing is working on.

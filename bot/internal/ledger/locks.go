@@ -1,18 +1,25 @@
-package bot
+package ledger
 
 import (
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
 )
 
+// Locks gives runs their turns with a project.
+type Locks struct {
+	Records store.Records
+	Runs    Runs
+}
+
 // projectLock is the runs that have or want a project, in the order in which they asked.
 // Nothing releases it: a run's claim ends with the run, however that comes about.
 type projectLock struct {
-	stamp
+	stored.Stamp
 	Claims []claim `json:"claims"`
 	// Asked changes with every request, so that no one drops a claim that has come back
 	// to life meanwhile.
@@ -24,19 +31,22 @@ type claim struct {
 	Shared bool   `json:"shared,omitempty"`
 }
 
-// lock carries out an engine.Lock. A run has the lock once no claim ahead of its own
+// Take carries out an engine.Lock. A run has the lock once no claim ahead of its own
 // excludes it.
-func (b *Bot) lock(ctx context.Context, run string, want *engine.Lock) error {
+func (l Locks) Take(ctx context.Context, run string, want *engine.Lock) error {
 	own, granted := claim{Run: run, Shared: want.Shared}, false
-	err := revise(ctx, b.store, store.Key{Group: "locks", Name: want.Project}, 0, func(lock *projectLock) (_ bool, err error) {
+	err := stored.Revise(ctx, l.Records, store.Key{Group: "locks", Name: want.Project}, 0, func(lock *projectLock) (_ bool, err error) {
 		lock.Claims, err = keepIf(lock.Claims, func(c claim) (bool, error) {
-			_, err := b.peek(ctx, c.Run)
+			_, err := l.Runs.Open(ctx, c.Run)
 			if errors.Is(err, store.ErrNotFound) {
 				return false, nil
 			}
 			return true, err
 		})
-		lock.stamp, lock.Claims, lock.Asked = current, appendNew(lock.Claims, own), lock.Asked+1
+		if !slices.Contains(lock.Claims, own) {
+			lock.Claims = append(lock.Claims, own)
+		}
+		lock.Stamp, lock.Asked = stored.Current, lock.Asked+1
 		ahead := lock.Claims[:slices.Index(lock.Claims, own)]
 		granted = !slices.ContainsFunc(ahead, func(c claim) bool { return !c.Shared || !own.Shared })
 		return true, err

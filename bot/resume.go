@@ -2,68 +2,15 @@ package bot
 
 import (
 	"cmp"
-	"context"
-	"crypto/rand"
 	"errors"
 
 	"github.com/bobbin/bobbin/bot/chat"
 	"github.com/bobbin/bobbin/bot/internal/compose"
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/bot/people"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
 )
-
-// The errors of Cancel and Resume, besides the store's.
-var (
-	ErrEnded        = errors.New("the run has already ended")
-	ErrNotResumable = errors.New("only a run in the nodes format that has failed or was cancelled can be resumed")
-)
-
-// steer is an operator's order to cancel a run, or to resume it.
-type steer struct {
-	Run    string `json:"run"`
-	Resume bool   `json:"resume,omitempty"`
-	// Attempt is that of the run when the order was given, so that two orders resume it once.
-	Attempt int `json:"attempt,omitempty"`
-}
-
-// Cancel stores an order to cancel a run. The caller has checked who gives it, and can
-// give the function that it gets to AwaitRun.
-func (b *Bot) Cancel(ctx context.Context, id string) (done func(*engine.Run) bool, _ error) {
-	status, err := b.statusOf(ctx, id)
-	if err != nil {
-		return nil, err
-	} else if status.Ended() {
-		return nil, ErrEnded
-	}
-	return func(run *engine.Run) bool { return run.Status.Ended() }, b.order(ctx, steer{Run: id})
-}
-
-// Resume is like Cancel, for an order to resume a run.
-func (b *Bot) Resume(ctx context.Context, id string) (done func(*engine.Run) bool, _ error) {
-	before, err := b.ReadRun(ctx, id)
-	if err != nil {
-		return nil, err
-	} else if !before.Resumable() {
-		return nil, ErrNotResumable
-	}
-	done = func(run *engine.Run) bool { return !run.EndedAt.Equal(before.EndedAt) }
-	return done, b.order(ctx, steer{Run: id, Resume: true, Attempt: before.LastWait})
-}
-
-func (b *Bot) order(ctx context.Context, order steer) error {
-	id, _ := parseRunID(order.Run)
-	_, err := b.store.Accept(ctx, store.Mail{To: id, Keys: []string{rand.Text()}, Body: encode(mail{stamp: current, Steer: &order})})
-	return err
-}
-
-func (w *worker) steer(order *steer) {
-	if t := w.turn(order.Run); t != nil && !order.Resume {
-		w.advance(t, engine.Cancel{})
-	} else if record := w.resumable(order.Run, order.Attempt); record != nil && order.Resume {
-		w.resume(record)
-	}
-}
 
 // resumable returns the record of a run that can be resumed and has not been since the
 // given attempt, or nil.
@@ -79,7 +26,7 @@ func (w *worker) stopped(run string) *archivedRun {
 	if w.turn(run) != nil {
 		return nil
 	}
-	record, err := w.endedRun(run)
+	record, err := w.archived(run)
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		w.giveUp(err)
 	}
@@ -95,8 +42,8 @@ func (w *worker) resume(record *archivedRun) {
 		// The run was kept from a terminal, whose conversations are all direct.
 		w.Place, w.Direct = PlaceOf(record.Run.ID), true
 	}
-	w.putRecord(store.Record{Key: summaryRecord(w.id, Summarise(record.Run)).Key})
-	w.start(&turn{stamp: current, Run: record.Run, Via: record.Via, Superseded: true}, engine.Resume{})
+	w.putRecord(store.Record{Key: listedRun{Summary: Summarise(record.Run)}.record().Key})
+	w.start(&turn{Stamp: stored.Current, Run: record.Run, Via: record.Via, Superseded: true}, engine.Resume{})
 }
 
 // resumeClicked applies the Resume button of a failure.

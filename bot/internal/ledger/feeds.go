@@ -1,4 +1,4 @@
-package bot
+package ledger
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
 )
@@ -19,9 +20,15 @@ const (
 	feedLifetime = 400 * 24 * time.Hour
 )
 
+// Feeds remembers what each workflow has seen of its feeds.
+type Feeds struct {
+	Records store.Records
+	Runs    Runs
+}
+
 // feed is what a workflow has seen of one feed, as digests of its entries' ids.
 type feed struct {
-	stamp
+	stored.Stamp
 	// Seen comes from the runs that have succeeded, newest first.
 	Seen []string `json:"seen,omitempty"`
 	// Offers are the entries that were shown to runs whose end is not known yet.
@@ -33,16 +40,17 @@ type offer struct {
 	Entries []string `json:"entries"`
 }
 
-func feedName(workflow string, request *engine.WebRequest) string {
-	return digest(20, strings.ToLower(workflow), request.URL)
+// FeedName names what a workflow has seen at a request's address.
+func FeedName(workflow string, request *engine.WebRequest) string {
+	return stored.Digest(20, strings.ToLower(workflow), request.URL)
 }
 
-func entryKey(entry engine.Entry) string { return digest(13, entry.ID) }
+func entryKey(entry engine.Entry) string { return stored.Digest(13, entry.ID) }
 
-// unseen returns the entries that no successful run has been shown, and notes that this
+// Unseen returns the entries that no successful run has been shown, and notes that this
 // run has. Those that will not fit in its step's output are left for a later run.
-func (b *Bot) unseen(ctx context.Context, name, run string, entries []engine.Entry) (unseen []engine.Entry, _ error) {
-	err := b.reviseFeed(ctx, name, func(f *feed) {
+func (fs Feeds) Unseen(ctx context.Context, name, run string, entries []engine.Entry) (unseen []engine.Entry, _ error) {
+	err := fs.revise(ctx, name, func(f *feed) {
 		seen, offered := map[string]bool{}, offer{Run: run}
 		for _, id := range f.Seen {
 			seen[id] = true
@@ -64,13 +72,17 @@ func (b *Bot) unseen(ctx context.Context, name, run string, entries []engine.Ent
 	return unseen, err
 }
 
-// reviseFeed settles the offers to runs that have ended, and then makes a change, if
-// there is one.
-func (b *Bot) reviseFeed(ctx context.Context, name string, change func(*feed)) error {
-	return revise(ctx, b.ledger, store.Key{Group: "feeds/" + name}, feedLifetime, func(f *feed) (_ bool, err error) {
-		f.stamp = current
+// Settle takes note of the runs that have ended since they read a feed.
+func (fs Feeds) Settle(ctx context.Context, name string) error {
+	return fs.revise(ctx, name, func(*feed) {})
+}
+
+// revise settles the offers to runs that have ended, and then makes a change.
+func (fs Feeds) revise(ctx context.Context, name string, change func(*feed)) error {
+	return stored.Revise(ctx, fs.Records, store.Key{Group: "feeds/" + name}, feedLifetime, func(f *feed) (_ bool, err error) {
+		f.Stamp = stored.Current
 		f.Offers, err = keepIf(f.Offers, func(o offer) (bool, error) {
-			status, err := b.statusOf(ctx, o.Run)
+			status, err := fs.Runs.Status(ctx, o.Run)
 			if errors.Is(err, store.ErrNotFound) {
 				return false, nil
 			}
@@ -79,9 +91,7 @@ func (b *Bot) reviseFeed(ctx context.Context, name string, change func(*feed)) e
 			}
 			return !status.Ended(), err
 		})
-		if change != nil {
-			change(f)
-		}
+		change(f)
 		return true, err
 	})
 }

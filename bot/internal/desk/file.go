@@ -1,18 +1,18 @@
-package bot
+// Package desk is the approvals page. Requests with named approvers are filed outside
+// their conversations, so that a person's page costs as much as what concerns them and no
+// more. Each request has one record, and an entry in the index of everyone who may see it.
+package desk
 
 import (
 	"context"
 	"fmt"
 	"time"
 
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/bot/people"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
 )
-
-// Requests with named approvers are filed outside their conversations, so that a
-// person's page costs as much as what concerns them and no more. Each request has
-// one record, and an entry in the index of everyone who may see it.
 
 const (
 	requestsGroup = "requests"
@@ -34,9 +34,9 @@ const (
 	namingUser = "member/"
 )
 
-// request is the record of an approval.
-type request struct {
-	stamp
+// Request is the record of an approval.
+type Request struct {
+	stored.Stamp
 	// Run has only what it takes to show the request.
 	Run    *engine.Run  `json:"run"`
 	Wait   *engine.Wait `json:"wait"`
@@ -48,7 +48,7 @@ type request struct {
 
 // entry is a request's line in an index.
 type entry struct {
-	stamp
+	stored.Stamp
 	Run  string    `json:"run"`
 	Wait int       `json:"wait"`
 	At   time.Time `json:"at"`
@@ -56,8 +56,9 @@ type entry struct {
 	Barred string `json:"barred,omitempty"`
 }
 
-func newRequest(run *engine.Run, wait *engine.Wait, opened time.Time) *request {
-	return &request{stamp: current, Wait: wait, Opened: opened, Run: &engine.Run{
+// NewRequest returns the record of a run's approval, which waits.
+func NewRequest(run *engine.Run, wait *engine.Wait, opened time.Time) *Request {
+	return &Request{Stamp: stored.Current, Wait: wait, Opened: opened, Run: &engine.Run{
 		ID: run.ID, Workflow: run.Workflow,
 		Request: engine.Request{User: run.Request.User, ThreadURL: run.Request.ThreadURL},
 		Steps:   map[string]*engine.Step{wait.Step: {Title: run.Steps[wait.Step].Title}},
@@ -68,7 +69,7 @@ func requestKey(run string, wait int) store.Key {
 	return store.Key{Group: requestsGroup, Name: fmt.Sprintf("%s/%d", run, wait)}
 }
 
-func (r *request) readers() []string {
+func (r *Request) readers() []string {
 	readers := []string{everything, askedBy + people.Identity(r.Run.Request.User)}
 	for _, role := range r.Wait.Approval.Approvers.Roles {
 		readers = append(readers, namingRole+role)
@@ -79,14 +80,14 @@ func (r *request) readers() []string {
 	return readers
 }
 
-func (r *request) entryKey(list, reader string, at time.Time) store.Key {
+func (r *Request) entryKey(list, reader string, at time.Time) store.Key {
 	name := fmt.Sprintf("%020d/%s", at.UnixNano(), requestKey(r.Run.ID, r.Wait.ID).Name)
 	return store.Key{Group: requestsGroup, Index: list + "/" + reader, Name: name}
 }
 
-// index writes a request and its entries. It is safe to repeat.
-func (b *Bot) index(ctx context.Context, r *request) error {
-	list, line := waitingList, entry{stamp: current, Run: r.Run.ID, Wait: r.Wait.ID, At: r.Opened}
+// File writes a request and its entries. It is safe to repeat.
+func File(ctx context.Context, records store.Records, r *Request) error {
+	list, line := waitingList, entry{Stamp: stored.Current, Run: r.Run.ID, Wait: r.Wait.ID, At: r.Opened}
 	lifetime := max(time.Until(r.Wait.Until), time.Second)
 	if !r.Closed.IsZero() {
 		list, line.At, lifetime = decidedList, r.Closed, decidedLifetime
@@ -94,15 +95,15 @@ func (b *Bot) index(ctx context.Context, r *request) error {
 	if !r.Wait.Approval.AllowSelf {
 		line.Barred = people.Identity(r.Run.Request.User)
 	}
-	if err := b.store.Put(ctx, store.Record{Key: requestKey(r.Run.ID, r.Wait.ID), Value: encode(r), TTL: lifetime}); err != nil {
+	if err := records.Put(ctx, store.Record{Key: requestKey(r.Run.ID, r.Wait.ID), Value: stored.Encode(r), TTL: lifetime}); err != nil {
 		return err
 	}
 	for _, reader := range r.readers() {
-		if err := b.store.Put(ctx, store.Record{Key: r.entryKey(list, reader, line.At), Value: encode(line), TTL: lifetime}); err != nil {
+		if err := records.Put(ctx, store.Record{Key: r.entryKey(list, reader, line.At), Value: stored.Encode(line), TTL: lifetime}); err != nil {
 			return err
 		}
 		if list == decidedList {
-			if err := b.store.Delete(ctx, r.entryKey(waitingList, reader, r.Opened)); err != nil {
+			if err := records.Delete(ctx, r.entryKey(waitingList, reader, r.Opened)); err != nil {
 				return err
 			}
 		}

@@ -1,4 +1,4 @@
-package bot
+package ledger
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bobbin/bobbin/bot/internal/stored"
 	"github.com/bobbin/bobbin/bot/people"
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
@@ -23,16 +24,23 @@ const (
 
 var errOvertaken = &engine.Failure{Kind: engine.FailConflict, Message: "another run changed the variable first"}
 
+// Variables holds the variables that outlast a conversation.
+type Variables struct {
+	Records store.Records
+	Runs    Runs
+}
+
 // lasting is the record of one scope's variables.
 type lasting struct {
-	stamp
+	stored.Stamp
 	Values   *engine.Object `json:"values"`
 	Revision int            `json:"revision"`
 	// Receipts name the updates that have been applied and could yet be repeated.
-	Receipts []receipt `json:"receipts,omitempty"`
+	Receipts []Receipt `json:"receipts,omitempty"`
 }
 
-type receipt struct {
+// Receipt names the wait of a run that an update is for.
+type Receipt struct {
 	Run  string `json:"run"`
 	Wait int    `json:"wait"`
 }
@@ -45,25 +53,28 @@ func lastingKey(workflow string, scope engine.Scope, user engine.User) store.Key
 	return key
 }
 
-// readLasting returns the variables that a run shares with others, as they are now.
-func (b *Bot) readLasting(ctx context.Context, scopes []engine.Scope, run *engine.Run) (map[engine.Scope]engine.Lasting, error) {
-	var read map[engine.Scope]engine.Lasting
+// Read returns the variables that a run shares with others, as they are now.
+func (v Variables) Read(ctx context.Context, scopes []engine.Scope, run *engine.Run) (map[engine.Scope]engine.Lasting, error) {
+	if len(scopes) == 0 {
+		return nil, nil
+	}
+	read := map[engine.Scope]engine.Lasting{}
 	for _, scope := range scopes {
-		record, err := get[lasting](ctx, b.ledger, lastingKey(run.Workflow, scope, run.Request.User))
+		record, err := stored.Get[lasting](ctx, v.Records, lastingKey(run.Workflow, scope, run.Request.User))
 		if errors.Is(err, store.ErrNotFound) {
 			record = &lasting{}
 		} else if err != nil {
 			return nil, err
 		}
-		set(&read, scope, engine.Lasting{Values: record.Values, Revision: record.Revision})
+		read[scope] = engine.Lasting{Values: record.Values, Revision: record.Revision}
 	}
 	return read, nil
 }
 
-// update carries out an engine.Update. One that loses holds back a while, for longer the
+// Update carries out an engine.Update. One that loses holds back a while, for longer the
 // more waits its run has had, so that many runs at once do not all collide again.
-func (b *Bot) update(ctx context.Context, s scene, own receipt, update *engine.Update) error {
-	err := b.tryUpdate(ctx, s, own, update)
+func (v Variables) Update(ctx context.Context, workflow string, user engine.User, own Receipt, update *engine.Update) error {
+	err := v.tryUpdate(ctx, lastingKey(workflow, update.Scope, user), own, update)
 	if errors.Is(err, errOvertaken) {
 		select {
 		case <-time.After(rand.N(min(firstHoldBack<<min(own.Wait, 10), longestHoldBack))):
@@ -73,8 +84,8 @@ func (b *Bot) update(ctx context.Context, s scene, own receipt, update *engine.U
 	return err
 }
 
-func (b *Bot) tryUpdate(ctx context.Context, s scene, own receipt, update *engine.Update) error {
-	return revise(ctx, b.ledger, lastingKey(s.workflow, update.Scope, s.user), 0, func(record *lasting) (_ bool, err error) {
+func (v Variables) tryUpdate(ctx context.Context, key store.Key, own Receipt, update *engine.Update) error {
+	return stored.Revise(ctx, v.Records, key, 0, func(record *lasting) (_ bool, err error) {
 		if slices.Contains(record.Receipts, own) {
 			return false, nil
 		}
@@ -82,9 +93,9 @@ func (b *Bot) tryUpdate(ctx context.Context, s scene, own receipt, update *engin
 			return false, errOvertaken
 		}
 		if len(record.Receipts) >= maxReceipts {
-			record.Receipts, err = keepIf(record.Receipts, func(r receipt) (bool, error) { return b.stillWaits(ctx, r) })
+			record.Receipts, err = keepIf(record.Receipts, func(r Receipt) (bool, error) { return v.stillWaits(ctx, r) })
 		}
-		record.stamp, record.Values = current, cmp.Or(record.Values, &engine.Object{})
+		record.Stamp, record.Values = stored.Current, cmp.Or(record.Values, &engine.Object{})
 		for name, value := range update.Values.All() {
 			record.Values.Set(name, value)
 		}
@@ -93,10 +104,10 @@ func (b *Bot) tryUpdate(ctx context.Context, s scene, own receipt, update *engin
 	})
 }
 
-func (b *Bot) stillWaits(ctx context.Context, r receipt) (bool, error) {
-	t, err := b.peek(ctx, r.Run)
+func (v Variables) stillWaits(ctx context.Context, r Receipt) (bool, error) {
+	run, err := v.Runs.Open(ctx, r.Run)
 	if errors.Is(err, store.ErrNotFound) {
 		return false, nil
 	}
-	return err == nil && t.Run.Wait(r.Wait) != nil, err
+	return err == nil && run.Wait(r.Wait) != nil, err
 }

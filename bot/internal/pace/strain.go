@@ -1,4 +1,4 @@
-package bot
+package pace
 
 import (
 	"errors"
@@ -13,7 +13,7 @@ import (
 const calmAfter = 5 * time.Second
 
 // strain is what this replica knows of the rates under which a platform has turned
-// calls away. Its zero value knows of none, and it is safe for concurrent use.
+// calls away.
 type strain struct {
 	mu     sync.Mutex
 	byRate map[string]strained
@@ -22,14 +22,11 @@ type strain struct {
 // strained is a rate that allows no call before resumes, and is crowded until calms.
 type strained struct{ resumes, calms time.Time }
 
-// answered takes the outcome of a call to the platform, and returns it. A call that
-// was turned away pauses its rate.
-func (s *strain) answered(rate chat.Rate, err error) error {
+func (s *strain) answered(rate chat.Rate, err error) {
 	if busy, ok := errors.AsType[*chat.BusyError](err); ok && rate.Calls > 0 {
 		resumes := time.Now().Add(busy.RetryAfter)
 		s.extend(rate, strained{resumes: resumes, calms: resumes.Add(calmAfter)})
 	}
-	return err
 }
 
 // queued takes the budget's answer to a call. One that must wait keeps its rate crowded.
@@ -46,7 +43,14 @@ func (s *strain) extend(rate chat.Rate, to strained) {
 	if !known {
 		maps.DeleteFunc(s.byRate, func(_ string, other strained) bool { return time.Now().After(other.calms) })
 	}
-	set(&s.byRate, rate.Name, strained{resumes: later(old.resumes, to.resumes), calms: later(old.calms, to.calms)})
+	s.byRate[rate.Name] = strained{resumes: later(old.resumes, to.resumes), calms: later(old.calms, to.calms)}
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
 }
 
 // pause is how much longer the platform wants no call, if it is positive.

@@ -1,0 +1,63 @@
+package bot_test
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"github.com/bobbin/bobbin/store"
+)
+
+// mortalStore is one replica's view of the store. Once dead, it stores nothing.
+type mortalStore struct {
+	store.Store
+	dead atomic.Bool
+	// written counts the bytes that its commits have stored.
+	written atomic.Int64
+}
+
+var errDead = errors.New("the replica is dead")
+
+func (s *mortalStore) Accept(ctx context.Context, mail store.Mail) (store.Acceptance, error) {
+	if s.dead.Load() {
+		return 0, errDead
+	}
+	return s.Store.Accept(ctx, mail)
+}
+
+func (s *mortalStore) Take(ctx context.Context) (store.Lease, store.Snapshot, error) {
+	lease, snapshot, err := s.Store.Take(ctx)
+	return mortalLease{lease, s}, snapshot, err
+}
+
+type mortalLease struct {
+	store.Lease
+	of *mortalStore
+}
+
+func (l mortalLease) Commit(ctx context.Context, change store.Change) (store.Receipt, error) {
+	if l.of.dead.Load() {
+		return store.Receipt{}, errDead
+	}
+	for _, value := range change.State {
+		l.of.written.Add(int64(len(value)))
+	}
+	for _, record := range change.Records {
+		l.of.written.Add(int64(len(record.Value)))
+	}
+	return l.Lease.Commit(ctx, change)
+}
+
+func (l mortalLease) Renew(ctx context.Context) error {
+	if l.of.dead.Load() {
+		return errDead
+	}
+	return l.Lease.Renew(ctx)
+}
+
+func (l mortalLease) HandOver(ctx context.Context) error {
+	if l.of.dead.Load() {
+		return errDead
+	}
+	return l.Lease.HandOver(ctx)
+}
