@@ -55,10 +55,7 @@ func (done TaskDone) apply(p *Pass) {
 	for _, warning := range done.Warnings {
 		p.Warn(warning)
 	}
-	p.resume(wait, Outcome{
-		Task: wait.Task, Completion: done.Completion, Found: done.Found, ToolResult: done.ToolResult, Response: done.Response,
-		Workspace: done.Workspace, Exit: done.Exit, Output: done.Output, Failure: done.Failure,
-	})
+	p.resume(wait, Outcome{Task: wait.Task, TaskDone: done})
 }
 
 // TimeUp is a timer that was set by SetTimer.

@@ -38,21 +38,16 @@ func (r *Run) FindWait(matches func(*Wait) bool) *Wait {
 	return nil
 }
 
-// Outcome is how a wait ended. No field is set when a delay has passed.
+// Outcome is how a wait ended: with a task and its result, a reply or a verdict.
 type Outcome struct {
-	// Task is the one that has ended, with its result as in TaskDone.
-	Task       *Task
-	Response   *Response
-	Workspace  *Workspace
-	Exit       *Exit
-	Output     *Object
-	Completion *Completion
-	Found      *Found
-	ToolResult *ToolResult
-	Failure    *Failure
-	Reply      *Reply
-	Verdict    *Verdict
+	Task *Task
+	TaskDone
+	Reply   *Reply
+	Verdict *Verdict
 }
+
+// Empty reports whether the wait ended with none of those, as when a delay has passed.
+func (o Outcome) Empty() bool { return o.Task == nil && o.Reply == nil && o.Verdict == nil }
 
 // CallModel makes a step wait for a model. It fails when the run is at its limit
 // of model calls.

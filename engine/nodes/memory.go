@@ -57,27 +57,27 @@ func (v visit) addNote() {
 // remember starts a task, unless there was an error in making it.
 func (v visit) remember(task engine.Memory, err error) {
 	if err != nil {
-		v.remembered(&task, engine.Outcome{Failure: &engine.Failure{Kind: engine.FailInvalid, Message: err.Error()}})
+		v.remembered(&task, engine.TaskDone{Failure: engine.Invalid("%v", err)})
 		return
 	}
 	task.Project = v.Run.Workspace.Project
 	v.Do(v.node.ID, engine.Task{Memory: &task})
 }
 
-func (v visit) remembered(task *engine.Memory, outcome engine.Outcome) {
+func (v visit) remembered(task *engine.Memory, done engine.TaskDone) {
 	doing, next := "adding to the notebook", v.end
 	switch progress := v.record().Progress; {
 	case task.Recall != nil:
-		progress.Set(recallItemsKey, textAt(outcome.Output, "items")).Set(recallTraceKey, textAt(outcome.Output, "trace"))
+		progress.Set(recallItemsKey, textAt(done.Output, "items")).Set(recallTraceKey, textAt(done.Output, "trace"))
 		doing, next = "recalling", v.readNotebook
 	case task.Notebook:
-		progress.Set(notebookKey, textAt(outcome.Output, "text"))
+		progress.Set(notebookKey, textAt(done.Output, "text"))
 		doing, next = "reading the notebook", v.work
 	case task.Writeback != nil:
 		doing, next = "writing to memory", v.addNote
 	}
-	if outcome.Failure != nil {
-		v.warnf("%s failed: %s", doing, outcome.Failure.Message)
+	if done.Failure != nil {
+		v.warnf("%s failed: %s", doing, done.Failure.Message)
 	}
 	next()
 }

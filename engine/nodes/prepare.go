@@ -72,7 +72,7 @@ func (p pass) askForLock() {
 // prepared goes on from one of the steps before the first node.
 func (p pass) prepared(step string, outcome engine.Outcome) {
 	switch failure := outcome.Failure; {
-	case outcome.Task == nil:
+	case outcome.Empty():
 		p.askForLock()
 		return
 	case failure != nil && failure.Kind == engine.FailConflict && step == lockStep:

@@ -59,7 +59,7 @@ func (v visit) work() {
 func (v visit) resume(outcome engine.Outcome) {
 	switch task := outcome.Task; {
 	case task != nil && task.Memory != nil:
-		v.remembered(task.Memory, outcome)
+		v.remembered(task.Memory, outcome.TaskDone)
 	case task != nil && task.Save != nil:
 		v.conclude(v.verdictSaved(outcome.Failure))
 	case task != nil && task.Peek != nil:

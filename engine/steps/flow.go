@@ -83,7 +83,7 @@ func (f *flow) Continue(p *engine.Pass, name string, outcome engine.Outcome) {
 		defer container.drain()
 	}
 	switch {
-	case outcome == engine.Outcome{}:
+	case outcome.Empty():
 		v.conclude(v.step.action.start(v))
 	case p.Run.Steps[name].Screening != nil:
 		v.conclude(v.judged(outcome))
