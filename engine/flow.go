@@ -24,3 +24,9 @@ type Equipper interface {
 	// Equip returns what a wait's task needs. The result shares nothing that changes.
 	Equip(run *Run, wait *Wait) Equipment
 }
+
+// Refuser is a Flow with rules for what people type.
+type Refuser interface {
+	// Refuses reports whether a typed answer is not to be read at all, and what to say then.
+	Refuses(typed string) (refusal string, refused bool)
+}

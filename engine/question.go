@@ -2,6 +2,7 @@ package engine
 
 import (
 	"strconv"
+	"strings"
 )
 
 // Question is what a step asks the person in the chat.
@@ -92,6 +93,12 @@ func (a Answer) apply(p *Pass) {
 	wait := p.Run.Wait(a.Wait)
 	if wait == nil || wait.Question == nil {
 		return
+	}
+	if flow, ok := p.workflow.Flow.(Refuser); ok && len(a.Selected) == 0 && wait.Question.Type != File {
+		if refusal, refused := flow.Refuses(strings.TrimSpace(a.Text)); refused {
+			p.Say("", refusal)
+			a.Problem = "Please give another answer."
+		}
 	}
 	reply, problem := wait.Question.read(a)
 	if problem != "" {

@@ -166,7 +166,7 @@ func (a *ask) start(v visit) (*value.Object, error) {
 	return nil, nil
 }
 
-// resume screens free text and numbers. What is chosen is in the author's own words.
+// resume has free text and numbers redacted and judged. What is chosen is in the author's own words.
 func (a *ask) resume(v visit, outcome engine.Outcome) (*value.Object, error) {
 	switch a.asks {
 	case engine.FreeText, engine.Number:

@@ -9,6 +9,14 @@ import (
 // inputCheckName is the record of a workflow's input check. No step can have this name.
 const inputCheckName = "input guardrails"
 
+var _ engine.Refuser = (*flow)(nil)
+
+// Refuses implements engine.Refuser, with the input rules that need no model.
+func (f *flow) Refuses(typed string) (string, bool) {
+	_, allowed := f.guardrails.Input.Check(typed)
+	return f.guardrails.Input.Refusal(), !allowed
+}
+
 // inputCheck checks a run's message before any step sees it.
 type inputCheck struct{}
 

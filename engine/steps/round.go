@@ -87,10 +87,11 @@ func (v visit) around(r *round) visit {
 func (v visit) beginRound(number int) {
 	r := v.roundNumbered(number)
 	inside, nested := v.within(r), r.container().nested()
-	// A label that does not render leaves its round unnamed.
+	// A label that does not render, or may not be shown, leaves its round unnamed.
 	label, _ := nested.label.render(inside)
+	label = checked(strings.Join(strings.Fields(label), " "), v.flow.guardrails.Output)
 	tally := v.tally()
-	tally.Active = append(tally.Active, engine.Round{Number: number, Label: head(strings.Join(strings.Fields(label), " "), maxRoundLabel)})
+	tally.Active = append(tally.Active, engine.Round{Number: number, Label: head(label, maxRoundLabel)})
 	inside.enter(nested.first)
 }
 

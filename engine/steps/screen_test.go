@@ -81,6 +81,31 @@ func TestTypedAnswerGoesThroughTheInputGuardrails(t *testing.T) {
 	p.wantHeard(p.said[1])
 }
 
+func TestATypedAnswerIsRefusedBeforeItIsRead(t *testing.T) {
+	for _, question := range []string{
+		`ask: choice, question: Q, options: [Open, secret]`, `ask: multi, question: Q, options: [Open, secret]`,
+		`ask: choice, items: [{question: Q, options: [Open, secret]}]`, `ask: confirm, question: Q`,
+		`ask: scale, question: Q, scale: {max_label: secret}`, `ask: number, question: Q`, `ask: text, question: Q, pattern: '\d'`,
+	} {
+		p := start(t, guarded("input: [{deny: secret}]", "kind: ask, "+question), "hi")
+		p.typeIn("secret").wantAskedAgain("another answer").wantHeard()
+		same(t, p.said, []string{"No."})
+		same(t, p.typeIn("1").Run.Status, engine.Succeeded)
+	}
+}
+
+func TestAPickedOptionIsNotJudged(t *testing.T) {
+	text := guarded("input: [{deny: secret}, {policy: Only about work}]", `kind: ask, ask: choice, question: Q, options: [Open, secret]`)
+	start(t, text, "hi").complete("allow").tap(1).wantHeard("secret")
+	start(t, text, "hi").complete("allow").typeIn("open").wantHeard("Open")
+}
+
+func TestOutputRulesCoverProgressLabels(t *testing.T) {
+	p := start(t, guarded("output: [{deny: secret}, {pii: [email]}]", `kind: for_each, items: [plain, a secret, bo@example.com],
+  concurrency: 3, progress_label: "{{ item }}", steps: {read: {kind: llm, prompt: x}}`), "hi")
+	p.wantActivity("a — 0 of 3 · plain, [email removed]")
+}
+
 func TestAgentsOwnGuardrails(t *testing.T) {
 	refused := start(t, solo("prude"), "a secret")
 	refused.wantSuccess("Not me.")
