@@ -25,6 +25,12 @@ type brancher interface {
 	branches() []string
 }
 
+// detailer is an action with outputs that are objects of a known shape.
+type detailer interface {
+	// details names the fields of an output, and is nil if they are not known.
+	details(output string) []string
+}
+
 // director is an action that goes on along no edge of the flow.
 type director interface {
 	next(v visit, output *value.Object) *step

@@ -271,18 +271,34 @@ func TestAgentLoadRules(t *testing.T) {
 		solo("front") + "edges: [{from: front, to: end, kind: transfer}]":   "from one agent to another",
 		solo("front") + "edges: [{from: front, to: front, kind: delegate}]": "to itself",
 		solo("front") + "edges: [{from: front, to: end, when: x}]":          "only a transfer or delegate edge",
-		desk("when: x"): `needs "kind"`,
-		desk("kind: transfer}, {from: front, to: hr/expert, kind: transfer"): "already has a transfer edge",
-		desk("kind: transfer}, {from: front, to: end"):                       `agent "front" has a then edge`,
-		desk("kind: transfer}, {from: hr/expert, to: end"):                   `agent "hr/expert" has a then edge`,
-		desk("kind: then}, {from: hr/expert, to: front, kind: then"):         "closes a cycle",
-		"x-agents: {a: {model: m}}\nagents: [a]\nentry: a":                   `needs "instructions"`,
-		cast + "agents: [" + series(21, "a#", ", ") + "]\nentry: a1":         "20",
+		desk("when: x"):         `needs "kind"`,
+		"agents: []":            `needs "steps"`,
+		"agents: []\nsteps: {}": "1 to 100 steps",
+		desk("kind: delegate}, {from: hr/expert, to: say") + "steps: {say: {kind: reply, text: x}}": `step "say" cannot be reached`,
+		desk("kind: transfer}, {from: front, to: hr/expert, kind: transfer"):                        "already has a transfer edge",
+		desk("kind: transfer}, {from: front, to: end"):                                              `agent "front" has a then edge`,
+		desk("kind: transfer}, {from: hr/expert, to: end"):                                          `agent "hr/expert" has a then edge`,
+		desk("kind: then}, {from: hr/expert, to: front, kind: then"):                                "closes a cycle",
+		"x-agents: {a: {model: m}}\nagents: [a]\nentry: a":                                          `needs "instructions"`,
+		cast + "agents: [" + series(21, "a#", ", ") + "]\nentry: a1":                                "20",
 	} {
 		if _, problems := load(text); !problems.HasErrors() || !strings.Contains(problems.String(), want) {
 			t.Errorf("want %q for\n%s\ngot\n%s", want, strings.TrimPrefix(text, cast), problems)
 		}
 	}
+}
+
+func TestAgentsNeedNoSteps(t *testing.T) {
+	start(t, solo("front")+"steps: {}", "hi").complete("Hello").wantSuccess("Hello")
+}
+
+func TestATransferThatNoConversationReachesIsAWarning(t *testing.T) {
+	const team = cast + "agents: [front, clerk, prude]\nentry: front\nedges: [{from: clerk, to: prude, kind: transfer}, {from: front, to: clerk, kind: %s}]"
+	_, problems := load(fmt.Sprintf(team, "delegate"))
+	wantOneProblem(t, problems, "never has a conversation")
+	same(t, problems.HasErrors(), false)
+	_, problems = load(fmt.Sprintf(team, "transfer"))
+	same(t, problems.String(), "")
 }
 
 func TestAgentThatWritesNoAnswerFails(t *testing.T) {

@@ -17,6 +17,8 @@ var classifyKind = kind{fields: []string{"questions", "input", "model", "min_con
 // classify has a model answer questions about its input.
 type classify struct{ decision }
 
+var _ detailer = (*classify)(nil)
+
 var (
 	validPollName = regexp.MustCompile(`^[a-z0-9_]+$`)
 	// classifyOutputs are those that it has besides its questions.
@@ -68,6 +70,13 @@ func (c *classify) outputs() []string {
 		names = append(names, p.name)
 	}
 	return append(names, classifyOutputs...)
+}
+
+func (c *classify) details(output string) []string {
+	if slices.Contains(classifyOutputs, output) {
+		return nil
+	}
+	return []string{"answer", "confidence", "probabilities", "position"}
 }
 
 func (c *classify) start(v visit) (*value.Object, error) { return c.begin(v, c) }

@@ -177,3 +177,10 @@ func TestMistakesInQuestions(t *testing.T) {
 	_, problems := load(chain(triageQuestions, `kind: reply, text: "{{ a.teem.answer }}"`))
 	wantOneProblem(t, problems, `did you mean "team"`)
 }
+
+func TestAQuestionHasOnlyItsOwnFields(t *testing.T) {
+	const asked = "kind: classify, questions: [{name: q, type: yes_no, instructions: Q}]"
+	mustLoad(t, chain(asked, `kind: reply, text: "{{ a.q }} {{ a.q.answer }} {{ a.q.probabilities.yes }}"`))
+	_, problems := load(chain(asked, `kind: reply, text: "{{ steps.a.q.confidense }}"`))
+	wantOneProblem(t, problems, `a.q has no field "confidense"; did you mean "confidence"?`)
+}

@@ -60,6 +60,7 @@ func (l *loader) loadEdges() {
 	}
 	l.checkCycles()
 	l.checkReachable()
+	l.checkDelegates()
 }
 
 func (l *loader) loadEdge(node source.Node, start *draft) {

@@ -43,13 +43,16 @@ func (d *draft) explore(reached map[*draft]bool) {
 	}
 }
 
-func (d *draft) exploreAll(reached map[*draft]bool) {
+// exploreAll follows the edges between agents too, and those that delegate only if it is told to.
+func (d *draft) exploreAll(reached map[*draft]bool, delegating bool) {
 	if d == nil || reached[d] {
 		return
 	}
 	reached[d] = true
 	for _, e := range slices.Concat(d.edges, d.agentEdges) {
-		e.to.exploreAll(reached)
+		if delegating || e.kind != delegateEdge {
+			e.to.exploreAll(reached, delegating)
+		}
 	}
 }
 
@@ -83,7 +86,7 @@ func (l *loader) checkReachable() {
 		return
 	}
 	reached := map[*draft]bool{}
-	l.first.exploreAll(reached)
+	l.first.exploreAll(reached, true)
 	var orphans []*draft
 	for _, d := range l.order {
 		if !reached[d] && !slices.ContainsFunc(l.order, func(other *draft) bool { return other.leadsTo(d) }) {
@@ -94,6 +97,31 @@ func (l *loader) checkReachable() {
 	if len(orphans) > l.missingEdges {
 		for _, d := range orphans {
 			d.node.Key().Errorf("%s %q cannot be reached from start; add an edge to it", d.noun(), d.name)
+		}
+	}
+}
+
+// checkDelegates reports what only an agent that is delegated to leads to. Its text goes back
+// to the one that asked, so it follows no edge.
+func (l *loader) checkDelegates() {
+	if l.unsound || l.missingEdges > 0 {
+		return
+	}
+	reached, entered := map[*draft]bool{}, map[*draft]bool{}
+	l.first.exploreAll(reached, true)
+	l.first.exploreAll(entered, false)
+	for _, d := range l.order {
+		if d.agent == nil || !reached[d] || entered[d] {
+			continue
+		}
+		for _, e := range slices.Concat(d.edges, d.agentEdges) {
+			switch {
+			case e.to == nil || entered[e.to]:
+			case e.kind == thenEdge:
+				e.node.Errorf("%s %q cannot be reached from start: agent %q only takes tasks, and follows no edge after one", e.to.noun(), e.to.name, d.name)
+			case e.kind == transferEdge:
+				e.node.Warnf("agent %q only takes tasks, so it never has a conversation to transfer", d.name)
+			}
 		}
 	}
 }

@@ -82,7 +82,7 @@ func Load(name string, root source.Node, home *engine.Home, files AgentFiles) *e
 	l.workflow.Private = fields.Get("private").Bool(false)
 	l.loadData(fields.Get("data"), files)
 	l.loadVars(fields.Get("vars"))
-	if !fields.Get("agents").Present() {
+	if agents := fields.Get("agents"); !agents.Present() || agents.IsList() && len(agents.List()) == 0 {
 		fields.Require("steps")
 	}
 	l.listAgents(fields.Get("agents"))

@@ -19,7 +19,7 @@ func (l *loader) loadSteps(node source.Node) {
 	entries := node.Entries()
 	if node.IsMap() && len(entries) == 0 && l.owner != nil {
 		node.Key().Errorf("step %q needs at least one step inside it", l.owner.name)
-	} else if node.IsMap() && len(entries) == 0 {
+	} else if node.IsMap() && len(entries) == 0 && len(l.unplaced) == 0 {
 		node.Key().Errorf("a workflow has 1 to %d steps, not 0", maxSteps)
 	}
 	for _, entry := range entries {

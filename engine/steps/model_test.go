@@ -108,3 +108,8 @@ edges: [{from: start, to: a}, {from: a, to: billing, branch: billing}, {from: a,
 	same(t, p.wait().Task.Model.Alias, "large")
 	same(t, p.wait().Task.Model.Messages[1].Text, "Ana")
 }
+
+func TestAnEmptyListOfOptionsIsAnError(t *testing.T) {
+	_, problems := load(chain("kind: llm, prompt: Hi, output_fields: [{name: mood, type: string, options: []}]"))
+	wantOneProblem(t, problems, `"options" is empty`)
+}

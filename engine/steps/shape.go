@@ -40,8 +40,12 @@ func (l *loader) shape(node source.Node) shape {
 			required:    fields.Get("required").Bool(true),
 			items:       fields.Get("items").OneOf("element type", "string", "number", "integer", "boolean"),
 		}
-		for _, option := range fields.Get("options").Words() {
+		options := fields.Get("options")
+		for _, option := range options.Words() {
 			field.options = append(field.options, option.Word())
+		}
+		if field.holds == "string" && options.IsList() && len(options.List()) == 0 {
+			options.Errorf(`"options" is empty; list the allowed values, or remove it to allow any`)
 		}
 		if field.holds != "string" && field.holds != "" {
 			forbid(fields, "only a string field has options", "options")

@@ -57,9 +57,13 @@ func (d *draft) outputProblem(path []string) string {
 		return d.inner.roundProblem(path[1:])
 	case d.inner != nil && path[0] == "results":
 		return dataProblem(d.name+".results", []any{}, path[1:])
-	default:
-		return ""
 	}
+	if action, ok := d.action.(detailer); ok && len(path) > 1 {
+		if known := action.details(path[0]); known != nil && !slices.Contains(known, path[1]) {
+			return noSuchField(d.name+"."+path[0], path[1], known)
+		}
+	}
+	return ""
 }
 
 // roundProblem checks a path into the outputs of one round of a body.

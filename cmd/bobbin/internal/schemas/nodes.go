@@ -26,7 +26,7 @@ func nodesWorkflow() *schema {
 			"branch":  text("The branch's name, in which {workflow} and {run_id_short} are filled in."),
 			"base":    ignored(),
 		}),
-		"requiresProject":  flag("Refuses to run outside a project."),
+		"requiresProject":  flag("Refuses to run unless the working folder is in a git repository."),
 		"mutates_checkout": flag("false says that it changes no file, so that it takes no lock on its project."),
 		"locking":          choice("The lock that it takes on its project. Default: exclusive.", "exclusive", "shared"),
 		"converge": lenient("Repeats a gate and all that it depends on, until the gate succeeds.", keys{

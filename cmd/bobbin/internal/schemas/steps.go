@@ -40,7 +40,7 @@ func flowKeys() keys {
 			"to":   text("A step, an agent, or end.").required(),
 			"kind": choice("then follows success; branch, one outcome; error, a failure with on_error: branch. "+
 				"Between agents, transfer hands the conversation over, and delegate asks for a result.", "then", "branch", "error", "transfer", "delegate"),
-			"branch":   text("The outcome that takes this edge, such as approved, an option's label, or else."),
+			"branch":   text("The outcome that takes this edge, such as approved, a branch's name, or else."),
 			"when":     text("For transfer and delegate: tells the agent when to use the edge."),
 			"approval": flag("For transfer and delegate: has the person in the chat agree first."),
 		})),
