@@ -29,6 +29,12 @@ func TestRoundsGoOnUntilTheGatePasses(t *testing.T) {
 	same(t, p.Steps["fix"].Usage.InputTokens, 5)
 }
 
+func TestAConditionReadsTheRound(t *testing.T) {
+	p := start(t, "converge: {gate: check, max_rounds: 2}"+graph(
+		"id: fix, bash: x, when: $converge.round > 1", "id: check, bash: x, depends_on: [fix], trigger_rule: all_done"))
+	p.wantActive("check").crash("check").wantActive("fix")
+}
+
 func TestWhenTheRoundsAreSpent(t *testing.T) {
 	const states = "aside:skipped fix:succeeded check:failed ship:skipped"
 	same(t, converging(t, "fail").failRound().failRound().wantFailure(`max_rounds (2); in the last round node "check" failed`).states(), states)

@@ -6,17 +6,25 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/engine/nodes/internal/spec"
 )
 
 // maxAncestors is how many upstream nodes a task is told of, unless more than that are
-// its direct dependencies or are named in its body.
+// its direct dependencies or are named in its body, or it cannot be told which it reads.
 const maxAncestors = 40
 
 // mention matches a node's variable or its file, and captures the node.
 var mention = regexp.MustCompile(`KEELSON_NODE_(\w+)_(?:OUTPUT|STATE|ERROR|PROVIDER|MODEL|APPROVER)|node-outputs/([\w-]+)\.txt`)
+
+// readsUnnamed reports whether a body may read nodes that it does not name: it builds or lists
+// their variables or files, or is empty because the program is a file in scripts/.
+func readsUnnamed(body string) bool {
+	rest := mention.ReplaceAllString(body, "")
+	return body == "" || strings.Contains(rest, "KEELSON_NODE") || strings.Contains(rest, "node-outputs")
+}
 
 func byVariable(graph *spec.Graph) map[string][]*spec.Node {
 	nodes := map[string][]*spec.Node{}
@@ -61,7 +69,7 @@ func (f *flow) Equip(run *engine.Run, wait *engine.Wait) engine.Equipment {
 }
 
 // upstream picks the ancestors that a task is told of: those that its body names, the
-// rest of the direct ones, and the nearest of the others.
+// rest of the direct ones, and the others, nearest first.
 func (f *flow) upstream(n *spec.Node, body string) (named, direct, others []*spec.Node) {
 	picked := map[*spec.Node]bool{}
 	pick := func(into *[]*spec.Node, ancestor *spec.Node) {
@@ -77,8 +85,9 @@ func (f *flow) upstream(n *spec.Node, body string) (named, direct, others []*spe
 	for _, dependency := range n.DependsOn {
 		pick(&direct, dependency)
 	}
+	all := readsUnnamed(body)
 	for ancestor := range ancestors(n) {
-		if len(picked) >= maxAncestors {
+		if len(picked) >= maxAncestors && !all {
 			break
 		}
 		pick(&others, ancestor)

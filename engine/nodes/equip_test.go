@@ -111,6 +111,16 @@ func TestFarAncestorsAreToldOfOnlyWhenNamed(t *testing.T) {
 	}
 }
 
+func TestAProgramThatMayReadAnyAncestorIsToldOfAll(t *testing.T) {
+	for _, program := range []string{
+		"script: tally, runtime: uv", "bash: 'printenv KEELSON_NODE_${id}_OUTPUT'", "bash: 'cat $ARTIFACTS_DIR/node-outputs/*'",
+	} {
+		p := playUntil(t, graph(append(chain(60), "id: z, depends_on: [n60], "+program)...), "z", "ok")
+		same(t, p.env("z")["KEELSON_NODE_n1_OUTPUT"], "ok")
+		same(t, len(p.equipment("z").Artifacts), 60)
+	}
+}
+
 func TestAWideJoinStaysWithinTheKernelsLimit(t *testing.T) {
 	output := strings.Repeat("x", 15<<10)
 	join := "id: z, bash: 'echo $KEELSON_NODE_n500_OUTPUT', depends_on: [" + strings.Join(series(1000, "n#"), ",") + "]"

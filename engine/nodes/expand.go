@@ -40,7 +40,7 @@ func (p pass) outputsFor(n *spec.Node) func(id string) string {
 }
 
 func (p pass) holds(n *spec.Node, when *condition.Condition) bool {
-	holds, warnings := when.Holds(p.outputsFor(n))
+	holds, warnings := when.Holds(p.outputsFor(n), visit{p, n}.round())
 	p.warnAll(warnings)
 	return holds
 }

@@ -24,24 +24,29 @@ type comparison struct {
 // String returns the condition as it was written.
 func (c *Condition) String() string { return c.source }
 
-// Holds tests the condition on the outputs that a function gives by their nodes' ids. The
-// warnings name outputs whose fields were read although they are not JSON.
-func (c *Condition) Holds(output func(id string) string) (holds bool, warnings []string) {
+// Holds tests the condition on the outputs that a function gives by their nodes' ids, in a
+// round that is zero for a node that does not converge. The warnings name outputs whose
+// fields were read although they are not JSON.
+func (c *Condition) Holds(output func(id string) string, round int) (holds bool, warnings []string) {
 	if c == nil {
 		return true, nil
 	}
 	outputs := substitution.Outputs{Of: output}
 	for _, comparisons := range c.alternatives {
-		if allHold(comparisons, &outputs) {
+		if allHold(comparisons, &outputs, round) {
 			return true, outputs.Warnings
 		}
 	}
 	return false, outputs.Warnings
 }
 
-func allHold(comparisons []comparison, outputs *substitution.Outputs) bool {
+func allHold(comparisons []comparison, outputs *substitution.Outputs, round int) bool {
 	for _, c := range comparisons {
-		if !c.holds(strings.TrimSpace(outputs.Read(c.reference.Name, c.reference.Field))) {
+		text := substitution.RoundText(round)
+		if c.reference.Kind == substitution.Output {
+			text = strings.TrimSpace(outputs.Read(c.reference.Name, c.reference.Field))
+		}
+		if !c.holds(text) {
 			return false
 		}
 	}

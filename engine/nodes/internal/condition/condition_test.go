@@ -8,7 +8,7 @@ import (
 )
 
 var outputs = map[string]string{
-	"kind": " BUG\n", "count": "10\n", "odd": "a && b || c", "run-tests": `{"failed": 0, "ok": true, "note": " it's ", "none": null}`,
+	"kind": " BUG\n", "count": "10\n", "price": "$5", "odd": "a && b || c", "run-tests": `{"failed": 0, "ok": true, "note": " it's ", "none": null}`,
 }
 
 func output(id string) string { return outputs[id] }
@@ -23,6 +23,7 @@ var truths = map[string]bool{
 	"$run-tests.output.failed == 0": true, "$run-tests.output.ok == true": true, `$run-tests.output.note == "it's"`: true,
 	"$run-tests.output.none == ''": true, "$run-tests.output.missing != ''": false,
 	"$odd.output == 'a && b || c'": true,
+	"$converge.round > 1":          true, "$converge.round == '1'": false, `$price.output == '\$5'`: true, "$price.output == '$5'": true,
 
 	"$count.output == 10 || $count.output == 1 && $count.output == 2":   true,
 	"$count.output == 1 && $count.output == 2 || $count.output == 10":   true,
@@ -35,7 +36,7 @@ func TestHolds(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", text, err)
 		}
-		if got, warnings := c.Holds(output); got != want || warnings != nil {
+		if got, warnings := c.Holds(output, 2); got != want || warnings != nil {
 			t.Errorf("%s is %t with %q", text, got, warnings)
 		}
 	}
@@ -43,7 +44,7 @@ func TestHolds(t *testing.T) {
 
 func TestAFieldOfProseIsEmptyAndWarnsOnce(t *testing.T) {
 	c, _ := condition.Parse("$kind.output.a == '' && $kind.output.b == ''")
-	if holds, warnings := c.Holds(output); !holds || len(warnings) != 1 || !strings.Contains(warnings[0], `"kind" is not JSON`) {
+	if holds, warnings := c.Holds(output, 2); !holds || len(warnings) != 1 || !strings.Contains(warnings[0], `"kind" is not JSON`) {
 		t.Errorf("got %t with %q", holds, warnings)
 	}
 }
@@ -97,8 +98,8 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		once, _ := c.Holds(output)
-		if again, _ := twice.Holds(output); once != again {
+		once, _ := c.Holds(output, 2)
+		if again, _ := twice.Holds(output, 2); once != again {
 			t.Errorf("it is %t, but %t as its own alternative", once, again)
 		}
 	})

@@ -55,7 +55,9 @@ func (c *Condition) References() []substitution.Reference {
 	var references []substitution.Reference
 	for _, comparisons := range c.alternatives {
 		for _, each := range comparisons {
-			references = append(references, each.reference)
+			if each.reference.Kind == substitution.Output {
+				references = append(references, each.reference)
+			}
 		}
 	}
 	return references
@@ -86,7 +88,7 @@ func (p *parser) reference() (substitution.Reference, *SyntaxError) {
 		return r, p.fail("a condition has no parentheses; && binds tighter than ||")
 	case r.Kind == "":
 		return r, p.fail("expected a node's output, as in $check.output or $check.output.field")
-	case r.Kind != substitution.Output:
+	case r.Kind != substitution.Output && r.Kind != substitution.Round:
 		return r, p.fail("a condition reads only nodes' outputs; print this value in a bash node, and test that node's output")
 	case r.End < len(word):
 		p.rest = p.rest[r.End:]
@@ -104,7 +106,7 @@ func (p *parser) literal() (string, *SyntaxError) {
 			return "", p.fail("this quote is never closed")
 		}
 		p.skip(len(text) + 2)
-		return text, nil
+		return strings.ReplaceAll(text, string(substitution.Escape), "$"), nil
 	}
 	word := bareWord.FindString(p.rest)
 	if _, isNumber := number(word); !isNumber && word != "true" && word != "false" {

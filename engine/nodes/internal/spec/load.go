@@ -65,6 +65,7 @@ func Load(name string, root source.Node, home *engine.Home, files engine.Files) 
 	ignore(fields, unhonoured, unhonouredWorkflowKeys...)
 	checkName(fields.Require("name"), name)
 	l.workflow.Description = requiredText(fields, "description").Text()
+	checkTags(fields.Get("tags"))
 	l.loadChatFields(fields)
 	l.loadRunFields(fields)
 
@@ -91,6 +92,12 @@ func checkName(node source.Node, fileName string) {
 	}
 }
 
+func checkTags(node source.Node) {
+	if node.Present() && (!node.IsList() || slices.ContainsFunc(node.List(), func(tag source.Node) bool { return !tag.IsScalar() })) {
+		node.Key().Warnf(`"tags" should be a list of words, such as [git, review]`)
+	}
+}
+
 // loadChatFields reads who may start the workflow, and what else does.
 func (l *loader) loadChatFields(fields source.Fields) {
 	w := l.workflow
@@ -100,6 +107,9 @@ func (l *loader) loadChatFields(fields source.Fields) {
 	w.FollowUps = common.FollowUps(fields.Get("follow_ups"), false)
 	w.Private = fields.Get("private").Bool(false)
 	w.Triggers = common.Triggers(fields.Get("triggers"))
+	if w.Private && len(w.Triggers) > 0 {
+		fields.Get("private").Key().Errorf(`"private" cannot be used here: a workflow with a trigger has no person in the chat`)
+	}
 }
 
 // loadRunFields reads what holds for every node of a run.

@@ -14,6 +14,6 @@ func (b Body) Expand(round int) string {
 		if marker != string(Round) {
 			return marker
 		}
-		return roundText(round)
+		return RoundText(round)
 	})
 }

@@ -56,7 +56,7 @@ func (v *Values) lookUp(r Reference, outputs *Outputs) string {
 	case ArtifactsDir:
 		return v.ArtifactsDir
 	case Round:
-		return roundText(v.Round)
+		return RoundText(v.Round)
 	case RecallItems:
 		if v.RecallItems == "" {
 			return "[]"
@@ -87,7 +87,8 @@ func (v *Values) input(name string) string {
 	return ""
 }
 
-func roundText(round int) string {
+// RoundText is what $converge.round stands for: nothing in round zero.
+func RoundText(round int) string {
 	if round == 0 {
 		return ""
 	}

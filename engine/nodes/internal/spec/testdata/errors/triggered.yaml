@@ -7,3 +7,4 @@ nodes:
   - {id: named, approval: {message: Confirm, approvers: {roles: [admin]}}}
   - {id: unnamed, approval: {message: Confirm}}
   - {id: talk, loop: {prompt: Hi, until: DONE, max_iterations: 1, interactive: true, gate_message: More}}
+private: true

@@ -36,3 +36,4 @@ nodes:
   - {id: f, loop: {prompt: Hi, until: DONE, max_iterations: 1}, effort: high, model_by: {}}
   - {id: g, command: absent, different_vendor_from: a}
   - {id: h, command: blank}
+tags: {team: web}
