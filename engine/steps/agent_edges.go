@@ -50,6 +50,11 @@ func (l *loader) takeAgentEdge(from *draft, e edge, fields source.Fields) bool {
 func (l *loader) connectAgents() {
 	agents := l.agents()
 	for _, d := range agents {
+		for _, lv := range l.levels {
+			if namesake := lv.drafts[d.name]; namesake != nil && namesake.agent == nil {
+				d.node.Errorf("another step is already named %q; steps and agents share their names", d.name)
+			}
+		}
 		if d.within.owner != nil {
 			checkNestedAgent(d)
 		}

@@ -31,6 +31,9 @@ func loadIngest(l *loader, fields source.Fields) action {
 		files:      l.uploads(fields.Get("files")),
 		metadata:   l.mapping(fields.Get("metadata")),
 	}
+	if isPath(i.collection) {
+		fields.Get("collection").Errorf("%v", errCollectionPath)
+	}
 	if fields.Get("text").Present() {
 		i.text, i.title = l.requiredText(fields, "text"), l.requiredText(fields, "title")
 	}

@@ -46,3 +46,8 @@ func TestWhatANestedAgentCannotDo(t *testing.T) {
 		}
 	}
 }
+
+func TestANestedStepCannotHaveAnAgentsName(t *testing.T) {
+	_, problems := load(cast + "agents: [front]" + chain("kind: for_each, items: [1], steps: {front: {kind: reply, text: x}}") + "  - {from: a, to: front}")
+	wantOneProblem(t, problems, "share their names")
+}

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -56,6 +57,8 @@ func (l *loader) collections(node source.Node, least int) []string {
 		case name == "":
 		case holdsTemplate(name):
 			item.Errorf("a collection's name must be written out, not a template")
+		case isPath(name):
+			item.Errorf("%v", errCollectionPath)
 		case slices.Contains(names, name):
 			item.Errorf("the collection %s is named twice", hint.Quote(name))
 		default:
@@ -67,6 +70,10 @@ func (l *loader) collections(node source.Node, least int) []string {
 	}
 	return names
 }
+
+var errCollectionPath = errors.New("a collection is given by its name, which has no slash and no leading dot")
+
+func isPath(name string) bool { return strings.ContainsAny(name, `/\`) || strings.HasPrefix(name, ".") }
 
 func missingCollection(name string, known []string) string {
 	message := "the collection " + hint.Quote(name) + " has no folder, so it holds only what is ingested into it"

@@ -110,3 +110,12 @@ func TestMistakesInASearch(t *testing.T) {
 	wantOneProblem(t, problems, `did you mean "handbook"`)
 	same(t, problems.HasErrors(), false)
 }
+
+func TestACollectionIsNoPath(t *testing.T) {
+	for _, body := range []string{
+		"kind: retrieve, collections: [collections/handbook]", "kind: documents, collection: .hidden", "kind: ingest, collection: a/b, text: x, title: x",
+	} {
+		_, problems := load(chain(body))
+		wantOneProblem(t, problems, "no slash and no leading dot")
+	}
+}
