@@ -1,8 +1,10 @@
 package spec
 
 import (
+	"slices"
 	"time"
 
+	"github.com/bobbin/bobbin/engine/internal/hint"
 	"github.com/bobbin/bobbin/engine/internal/value"
 	"github.com/bobbin/bobbin/engine/source"
 )
@@ -21,6 +23,30 @@ func ignore(fields source.Fields, reason string, names ...string) {
 			fields.Get(name).Key().Warnf("%q is ignored: %s", name, reason)
 		}
 	}
+}
+
+// guardedFields is source.Node.LenientFields, except that a misspelt or misplaced key which
+// says who may act is an error. Ignoring that one would admit other people.
+func guardedFields(node source.Node, guarded string, known ...string) source.Fields {
+	candidates, reported := append(slices.Clip(known), guarded), slices.Clip(known)
+	if node.IsMap() {
+		for _, entry := range node.Entries() {
+			name := entry.Name()
+			if slices.Contains(known, name) || source.IsExtension(name) {
+				continue
+			}
+			if meant, _ := hint.Nearest(name, candidates); meant == guarded {
+				entry.Key().Errorf("unknown key %s in %s; %s", entry.Label(), node.Label(), guardedAdvice[guarded])
+				reported = append(reported, name)
+			}
+		}
+	}
+	return node.LenientFields(reported...)
+}
+
+var guardedAdvice = map[string]string{
+	"access":    `did you mean "access"?`,
+	"approvers": `write "approvers" under "approval"`,
 }
 
 // requiredText returns a field that must be text, and not blank.
