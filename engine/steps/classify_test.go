@@ -181,6 +181,6 @@ func TestMistakesInQuestions(t *testing.T) {
 func TestAQuestionHasOnlyItsOwnFields(t *testing.T) {
 	const asked = "kind: classify, questions: [{name: q, type: yes_no, instructions: Q}]"
 	mustLoad(t, chain(asked, `kind: reply, text: "{{ a.q }} {{ a.q.answer }} {{ a.q.probabilities.yes }}"`))
-	_, problems := load(chain(asked, `kind: reply, text: "{{ steps.a.q.confidense }}"`))
-	wantOneProblem(t, problems, `a.q has no field "confidense"; did you mean "confidence"?`)
+	_, problems := load(chain(asked, `kind: reply, text: "{{ steps.a.q.confidnce }}"`))
+	wantOneProblem(t, problems, `a.q has no field "confidnce"; did you mean "confidence"?`)
 }
