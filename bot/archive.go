@@ -28,7 +28,7 @@ type archivedRun struct {
 
 func (a archivedRun) record() store.Record {
 	a.Stamp = stored.Current
-	return store.Record{Key: archiveKey(a.Run.ID), Value: stored.Encode(a), TTL: runLifetime}
+	return store.Record{Key: archiveKey(a.Run.ID), Value: stored.Pack(stored.Encode(a)), TTL: runLifetime}
 }
 
 // Import stores a run from another store as though it had ended in this one.

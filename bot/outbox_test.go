@@ -46,11 +46,11 @@ func TestRefusedPostIsRecordedAndBlocksNothing(t *testing.T) {
 	inWorld(t, threeReplies, func(t *testing.T, w *world) {
 		th := w.mention(sam, "go")
 		th.expect("one", "three")
-		id := w.run().ID
-		record, err := w.store.Get(t.Context(), store.Key{Group: "chat-C1", Name: "run/" + th.place.Thread + "/" + id[strings.LastIndex(id, "-")+1:]})
-		if err != nil || !strings.Contains(string(record), "could not be delivered") {
-			t.Errorf("the run's record is %s, %v", record, err)
+		run, err := w.bot.ReadRun(t.Context(), w.run().ID)
+		if err != nil {
+			t.Fatal(err)
 		}
+		expectParts(t, run.Warnings, "could not be delivered")
 	}, func(w *world) { w.chat.before = failing("post", "two", always, chat.ErrRefused) })
 }
 

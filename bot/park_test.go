@@ -229,7 +229,7 @@ func TestMailThatCannotBeReadIsParked(t *testing.T) {
 }
 
 func TestStateThatCannotBeReadIsParked(t *testing.T) {
-	for field, value := range map[string]string{"head": "{", "vars": "[", "history": "{\n", "turn/x": "{}", "step/x/a": "{}", "out/9": "7"} {
+	for field, value := range map[string]string{"head": "{", "vars": "[", "history": "{\n", "turn/x": "{}", "turn/y": "~\x09cut", "step/x/a": "{}", "out/9": "7"} {
 		t.Run(field, func(t *testing.T) {
 			inWorld(t, chain(`{kind: llm, reply: true, history: 4, prompt: "{{ input.message }}"}`), func(t *testing.T, w *world) {
 				th := w.mention(sam, "ONE")

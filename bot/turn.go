@@ -77,7 +77,7 @@ func (c *conversation) saveTurn(t *turn) {
 		c.saveParts(t)
 		data = stored.Encode(t.head())
 	}
-	c.write(turnField+serialOf(t.Run.ID), data)
+	c.write(turnField+serialOf(t.Run.ID), stored.Pack(data))
 	t.changed, t.stored, t.unsaved = false, true, nil
 }
 

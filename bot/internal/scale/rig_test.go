@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"math"
 	"regexp"
 	"runtime"
 	"strconv"
@@ -15,6 +16,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/google/uuid"
 
 	"github.com/bobbin/bobbin/bot"
 	"github.com/bobbin/bobbin/bot/chat"
@@ -66,6 +69,8 @@ func newRig(tb testing.TB) *rig {
 	}
 	r.bot = bot.New(bot.Config{
 		Store: state, Catalog: workflows.Only(definition), Platforms: []chat.Platform{r}, DefaultWorkflow: "flow", Observer: r,
+		// Turns are counted, as they are by default, but one person here takes them all.
+		TurnLimit: math.MaxInt32,
 	})
 	var running sync.WaitGroup
 	running.Go(func() { _ = r.bot.Run(tb.Context()) })
@@ -88,7 +93,7 @@ func (r *rig) say(thread, text string) string {
 	place := chat.Place{Platform: "slack", Channel: "C024BE91L0" + thread[len(thread)-1:], Thread: thread}
 	r.rested.Store(place, rested)
 	defer r.rested.Delete(place)
-	event := chat.Event{Place: place, Keys: []string{id}, User: "U024BE7LH01", Sent: time.Now(), Text: text, Mentioned: true}
+	event := chat.Event{Place: place, Keys: []string{id, uuid.NewString()}, User: "U024BE7LH01", Sent: time.Now(), Text: text, Mentioned: true}
 	if err := r.bot.Hear(r.tb.Context(), event); err != nil {
 		r.tb.Error(err)
 		return thread

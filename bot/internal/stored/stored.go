@@ -3,9 +3,12 @@
 package stored
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"github.com/golang/snappy"
 )
 
 // format is the version of everything that the bot stores.
@@ -45,10 +48,22 @@ func Encode[T any](v T) []byte {
 	return data
 }
 
-// Decode fails with ErrUnreadable, or with Unservable for a later format.
-func Decode[T Value](data []byte) (*T, error) {
+// packed opens a value that is compressed. No JSON starts with it.
+const packed = "~"
+
+// Pack compresses an encoded Value. That suits a run, whose steps repeat each other.
+func Pack(encoded []byte) []byte { return append([]byte(packed), snappy.Encode(nil, encoded)...) }
+
+// Decode reads a value, packed or not. It fails with ErrUnreadable, or with Unservable
+// for a later format.
+func Decode[T Value](data []byte) (_ *T, err error) {
+	if block, ok := bytes.CutPrefix(data, []byte(packed)); ok {
+		if data, err = snappy.Decode(nil, block); err != nil {
+			return nil, Unreadable(err)
+		}
+	}
 	var v T
-	err := json.Unmarshal(data, &v)
+	err = json.Unmarshal(data, &v)
 	if v.version() > format {
 		return nil, Unservable(fmt.Sprintf("stored in format %d, but this release reads only up to %d", v.version(), format))
 	}
