@@ -97,6 +97,8 @@ func (w *worker) ring(a alarm) {
 	switch a.Purpose {
 	case timeUp:
 		w.advance(t, engine.TimeUp{Wait: a.Wait})
+	case stayAlive:
+		w.wakeDuring(t, t.Run.Wait(a.Wait))
 	case summonAgain, remind:
 		if !t.Run.Wait(a.Wait).Overdue(w.bot.now()) {
 			w.send(&parcel{Op: opSummon, Run: a.Run, Wait: a.Wait, Remind: a.Purpose == remind})

@@ -27,6 +27,7 @@ type approver struct {
 func (w *worker) requestApproval(t *turn, wait *engine.Wait) {
 	p := &pause{Opened: w.bot.now()}
 	set(&t.Pauses, wait.ID, p)
+	w.wakeDuring(t, wait)
 	approvers := wait.Approval.Approvers
 	if t.Run.Request.Source == engine.FromAPI {
 		return
@@ -169,6 +170,9 @@ func (c *conversation) reachOf(p *pause) compose.Reach {
 // closeApproval says on every copy of a request how it ended. The verdict is nil
 // if the run ended first.
 func (w *worker) closeApproval(t *turn, wait *engine.Wait, p *pause, verdict *engine.Verdict) {
+	for _, purpose := range []purpose{summonAgain, remind, stayAlive} {
+		w.setAlarm(alarm{Run: t.Run.ID, Wait: wait.ID, Purpose: purpose}, time.Time{})
+	}
 	settle := func(card int, at chat.Place) {
 		if w.bot.platforms[at.Platform] != nil && w.alive(card) {
 			surface := w.bot.surface(at)
@@ -187,9 +191,6 @@ func (w *worker) closeApproval(t *turn, wait *engine.Wait, p *pause, verdict *en
 		return
 	}
 	w.discardIf(func(other *parcel) bool { return other.Run == t.Run.ID && other.Wait == wait.ID })
-	for _, purpose := range []purpose{summonAgain, remind} {
-		w.setAlarm(alarm{Run: t.Run.ID, Wait: wait.ID, Purpose: purpose}, time.Time{})
-	}
 	filed := desk.NewRequest(t.Run, wait, p.Opened)
 	filed.Closed, filed.Verdict = w.bot.now(), verdict
 	w.send(&parcel{Op: opIndex, Request: filed})

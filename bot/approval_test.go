@@ -81,7 +81,7 @@ func TestWhoMayDecide(t *testing.T) {
 					w.chat.change(func() { test.meanwhile(w.chat) })
 				}
 				w.press(test.decider, w.inbox(ana).last(), "Approve")
-				w.pass(time.Second)
+				w.pass(10 * time.Second)
 				if test.refusal == "" {
 					th.expect("Approved by", "outcome")
 					return
@@ -91,6 +91,37 @@ func TestWhoMayDecide(t *testing.T) {
 			}, func(w *world) { w.chat.groups["G1"] = []chat.UserID{bob} })
 		})
 	}
+}
+
+// down fails every call to the platform for a while.
+func (w *world) down(span time.Duration) {
+	until := time.Now().Add(span)
+	w.chat.change(func() {
+		w.chat.before = func(string, chat.Message) error {
+			if time.Now().Before(until) {
+				return errDead
+			}
+			return nil
+		}
+	})
+}
+
+func TestAnOutageOfThePlatformLosesNothingInSilence(t *testing.T) {
+	inWorld(t, adminGate, func(_ *testing.T, w *world) {
+		first := w.mention(sam, "fly")
+		w.down(time.Minute)
+		w.press(ana, w.inbox(ana).last(), "Approve")
+		w.pass(2 * time.Minute)
+		w.whispered(ana, "could not check")
+		first.expect("Waiting for approval")
+
+		w.down(5 * time.Second)
+		w.press(ana, w.inbox(ana).last(), "Approve")
+		second := w.mention(kim, "sail")
+		w.pass(time.Minute)
+		first.expect("Approved by Ana", "outcome")
+		second.expect("Waiting for approval")
+	})
 }
 
 func TestFormsAreAuthorisedTwice(t *testing.T) {

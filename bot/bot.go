@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
@@ -23,8 +24,10 @@ const (
 	// maxHeld is the most conversations that one replica works on at once. The
 	// rest wait in the store.
 	maxHeld = 2048
-	// drainTime is how long a stopping replica waits for calls that are under way.
-	drainTime = 5 * time.Second
+	// drainTime is how long a stopping replica waits for what is under way, and
+	// longestDrain how long for a call to another service that cannot be repeated.
+	drainTime    = 5 * time.Second
+	longestDrain = 20 * time.Second
 )
 
 // Bot is one replica. It implements chat.Handler.
@@ -44,6 +47,8 @@ type Bot struct {
 	locks       ledger.Locks
 	memory      memory.Keeper
 
+	// onceOnly counts the calls under way that longestDrain is for.
+	onceOnly atomic.Int32
 	// declined has the conversations that this replica could not serve, and complaints the reasons.
 	declined, complaints throttle
 	log                  *slog.Logger
@@ -88,7 +93,7 @@ func New(config Config) *Bot {
 	return b
 }
 
-// Run works on conversations until ctx ends. It then lets calls to the platforms
+// Run works on conversations until ctx ends. It then lets calls that are under way
 // finish, hands its conversations over to other replicas, and returns nil.
 func (b *Bot) Run(ctx context.Context) error {
 	working, abort := context.WithCancel(context.WithoutCancel(ctx))
@@ -100,8 +105,12 @@ func (b *Bot) Run(ctx context.Context) error {
 			b.hold(working, ctx.Done(), lease, snapshot)
 		})
 	})
-	deadline := time.AfterFunc(drainTime, abort)
-	defer deadline.Stop()
+	defer time.AfterFunc(longestDrain, abort).Stop()
+	defer time.AfterFunc(drainTime, func() {
+		if b.onceOnly.Load() == 0 {
+			abort()
+		}
+	}).Stop()
 	workers.Wait()
 	if ctx.Err() == nil {
 		return err

@@ -45,7 +45,7 @@ func (g *groups) enlist(ctx context.Context, name string, now time.Time) error {
 	}
 	entry := group{Stamp: stored.Current, Name: name, Until: now.Add(groupTerm + time.Minute)}
 	key := store.Key{Group: groupsGroup, Index: groupsIndex, Name: name}
-	if err := g.records.Put(ctx, store.Record{Key: key, Value: stored.Encode(entry), TTL: conversationLifetime + runLifetime}); err != nil {
+	if err := g.records.Put(ctx, store.Record{Key: key, Value: stored.Encode(entry), TTL: openLifetime + runLifetime}); err != nil {
 		return err
 	}
 	g.mu.Lock()

@@ -221,7 +221,7 @@ func TestFailedLookupGrantsNothing(t *testing.T) {
 	inWorld(t, echo+"access: {roles: [oncall]}\n", func(_ *testing.T, w *world) {
 		w.chat.change(func() { w.chat.before = failing("group", "", always, errDead) })
 		th := w.mention(kim, "hi")
-		w.pass(time.Second)
+		w.pass(10 * time.Second)
 		th.expect("could not check")
 
 		w.chat.change(func() { w.chat.before = failing("group", "", 1, &chat.BusyError{RetryAfter: 30 * time.Second}) })

@@ -65,6 +65,8 @@ const (
 	summonAgain purpose = "summon"
 	// remind comes halfway to an approval's expiry.
 	remind purpose = "remind"
+	// stayAlive has the records of a run prolonged while its approval waits.
+	stayAlive purpose = "alive"
 )
 
 func (a alarm) name() string { return fmt.Sprintf("%s/%d/%s", serialOf(a.Run), a.Wait, a.Purpose) }

@@ -12,8 +12,8 @@ import (
 )
 
 // outside is the web, a mail server and a host, which note what they are asked. A request,
-// a mail or a program whose text has "slow" takes an hour, and a program with "fail" fails
-// until it is mended.
+// a mail or a program whose text has "slow" takes an hour, and with "brisk" 15 seconds. A
+// program with "fail" fails until it is mended.
 type outside struct {
 	mu      sync.Mutex
 	asked   []string
@@ -23,10 +23,12 @@ type outside struct {
 
 func (o *outside) note(ctx context.Context, what string) error {
 	o.change(func() { o.asked = append(o.asked, what) })
-	if strings.Contains(what, "slow") {
-		select {
-		case <-time.After(time.Hour):
-		case <-ctx.Done():
+	for word, span := range map[string]time.Duration{"slow": time.Hour, "brisk": 15 * time.Second} {
+		if strings.Contains(what, word) {
+			select {
+			case <-time.After(span):
+			case <-ctx.Done():
+			}
 		}
 	}
 	return ctx.Err()

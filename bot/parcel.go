@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
+	"github.com/bobbin/bobbin/bot/internal/compose"
 	"github.com/bobbin/bobbin/bot/internal/desk"
 	"github.com/bobbin/bobbin/engine"
 )
@@ -122,6 +123,9 @@ func (p *parcel) rules() rules {
 		return rules{approversLane, 0, day}
 	case p.Op == opHome:
 		return rules{approversLane, 1, 0}
+	case p.Op == opWhisper && p.Message.Text == compose.CannotCheck:
+		// The platform is failing, and whoever clicked must learn that it did not count.
+		return rules{tidyLane, 0, time.Hour}
 	case p.Op == opWhisper:
 		// It cannot be looked for, so another try might double it.
 		return rules{tidyLane, 1, time.Hour}

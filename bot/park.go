@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
@@ -98,6 +99,9 @@ func (w *worker) parkState(snapshot store.Snapshot) (err error) {
 	}
 	for field := range snapshot.State {
 		w.write(field, nil)
+		if serial, isTurn := strings.CutPrefix(field, turnField); isTurn {
+			w.putRecord(store.Record{Key: summaryKey(threadID(w.id)+"-"+serial, openIndex)})
+		}
 	}
 	if old, err := stored.Decode[head](snapshot.State[headField]); err == nil {
 		w.Place, w.Direct, w.Unattended, w.Unopened = old.Place, old.Direct, old.Unattended, old.Unopened

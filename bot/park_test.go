@@ -3,6 +3,7 @@ package bot_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"log/slog"
 	"maps"
 	"strings"
@@ -242,6 +243,31 @@ func TestStateThatCannotBeReadIsParked(t *testing.T) {
 			}, func(w *world) { w.config.Services.Models[engine.DefaultModel] = modelFunc(strings.ToLower) })
 		})
 	}
+}
+
+func TestARunWhoseStateIsParkedLeavesTheList(t *testing.T) {
+	inWorld(t, chain(`{kind: ask, ask: confirm, question: "Sure?"}`), func(_ *testing.T, w *world) {
+		th := w.mention(sam, "go")
+		th.overwrite("vars", "[")
+		th.say(kim, "hm")
+		w.listed()
+	})
+}
+
+func TestASummaryThatCannotBeReadHidesNoOther(t *testing.T) {
+	inWorld(t, chain(`{kind: ask, ask: confirm, question: "Sure?"}`, `{kind: reply, text: done}`), func(t *testing.T, w *world) {
+		th := w.message("go")
+		// There are more of them than are read at once, and they come first.
+		for i := range 250 {
+			key := store.Key{Group: "chat-" + th.place.Channel, Index: "open", Name: fmt.Sprint("z", i)}
+			if err := w.store.Put(t.Context(), store.Record{Key: key, Value: []byte("junk")}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		w.listed(engine.Waiting)
+		w.message("yes")
+		th.expect("Sure?", "done")
+	})
 }
 
 func sameState(a, b map[string][]byte) bool {

@@ -25,6 +25,10 @@ type scene struct {
 // or the people itself.
 func (b *Bot) perform(ctx context.Context, job work.Job, s scene) (engine.TaskDone, error) {
 	done := engine.TaskDone{Wait: job.Wait}
+	if !job.Task.Repeatable() && job.Task.Shell == nil && job.Task.HostTool == nil {
+		b.onceOnly.Add(1)
+		defer b.onceOnly.Add(-1)
+	}
 	var err error
 	switch task := job.Task; {
 	case task.Update != nil:

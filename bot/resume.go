@@ -42,7 +42,7 @@ func (w *worker) resume(record *archivedRun) {
 		// The run was kept from a terminal, whose conversations are all direct.
 		w.Place, w.Direct = PlaceOf(record.Run.ID), true
 	}
-	w.putRecord(store.Record{Key: listedRun{Summary: Summarise(record.Run)}.record().Key})
+	w.putRecord(store.Record{Key: summaryKey(record.Run.ID, endedIndex)})
 	w.start(&turn{Stamp: stored.Current, Run: record.Run, Via: record.Via, Superseded: true}, engine.Resume{})
 }
 

@@ -79,19 +79,24 @@ func (c *conversation) summarise(t *turn) {
 	if now == t.Listed {
 		return
 	}
-	record := listedRun{Summary: Summarise(t.Run), Asked: now.Asked}.record()
-	if c.putRecord(record); now.Status.Ended() && t.Listed != (listing{}) {
-		record.Key.Index = openIndex
-		c.putRecord(store.Record{Key: record.Key})
+	if now.Status.Ended() && t.Listed != (listing{}) {
+		c.putRecord(store.Record{Key: summaryKey(t.Run.ID, openIndex)})
 	}
 	t.Listed, t.changed = now, true
+	c.list(t)
+}
+
+func (c *conversation) list(t *turn) {
+	c.putRecord(listedRun{Summary: Summarise(t.Run), Asked: t.Listed.Asked}.record())
+}
+
+func summaryKey(run, index string) store.Key {
+	return store.Key{Group: conversationOf(run).Group, Index: index, Name: position(run)}
 }
 
 func (l listedRun) record() store.Record {
 	l.Stamp = stored.Current
-	record := store.Record{
-		Key: store.Key{Group: conversationOf(l.ID).Group, Index: openIndex, Name: position(l.ID)}, Value: stored.Encode(l), TTL: conversationLifetime,
-	}
+	record := store.Record{Key: summaryKey(l.ID, openIndex), Value: stored.Encode(l), TTL: openLifetime}
 	if l.Status.Ended() {
 		record.Key.Index, record.TTL = endedIndex, runLifetime
 	}

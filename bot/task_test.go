@@ -40,6 +40,30 @@ func TestACrashInterruptsEachRequestInFlightAndRepeatsNoItem(t *testing.T) {
 	})
 }
 
+func TestAStoppingReplicaWaitsLongestForCallsThatCannotBeRepeated(t *testing.T) {
+	call := func(step string) string { return chain(step, `{kind: reply, text: sent}`) }
+	for _, test := range []struct {
+		workflow, ending string
+		waits            time.Duration
+	}{
+		{call(`{kind: http, url: "https://api.example/brisk"}`), "sent", 0},
+		{call(`{kind: http, url: "https://api.example/brisk", method: POST}`), "sent", 15 * time.Second},
+		{call(`{kind: email, to: kim@example.com, subject: brisk, body: text}`), "sent", 15 * time.Second},
+		{call(`{kind: http, url: "https://api.example/slow", method: POST}`), "interrupted", 20 * time.Second},
+		{graph(forEveryone, `{id: build, bash: slow}`), "interrupted", 5 * time.Second},
+	} {
+		inWorld(t, test.workflow, func(t *testing.T, w *world) {
+			th, began := w.mention(sam, "go"), time.Now()
+			if w.stop(); time.Since(began).Round(time.Second) != test.waits {
+				t.Errorf("%s: stopped after %v", test.workflow, time.Since(began))
+			}
+			w.start()
+			w.pass(time.Minute)
+			expectParts(t, []string{th.last().message().Text}, test.ending)
+		})
+	}
+}
+
 func TestMailGoesOnlyToMembers(t *testing.T) {
 	inWorld(t, chain(`{kind: email, to: "{{ input.message }}", subject: hello, body: text}`, `{kind: reply, text: sent}`), func(_ *testing.T, w *world) {
 		w.mention(sam, "Kim@example.com").expect("sent")

@@ -34,6 +34,8 @@ type turn struct {
 	Feeds []string `json:"feeds,omitempty"`
 	// Listed is how the list of runs shows it.
 	Listed listing `json:"listed,omitzero"`
+	// Prolonged is when its records last got a new lifetime, if they have needed one.
+	Prolonged time.Time `json:"prolonged,omitzero"`
 	// Split is set once it has outgrown maxWhole. The parts that can be large then have
 	// fields of their own, so that a commit costs only what has changed.
 	Split bool `json:"split,omitempty"`

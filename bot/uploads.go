@@ -70,7 +70,7 @@ func (w *worker) storeFiles(run string, m *message) (saved []engine.Upload, prob
 			Type: cmp.Or(file.Type, "application/octet-stream"),
 		}
 		// The lifetime is for a run whose conversation expires under it.
-		if err := w.bot.store.Put(w.ctx, store.Record{Key: uploadKey(run, upload.ID), Value: content, TTL: conversationLifetime}); err != nil {
+		if err := w.bot.store.Put(w.ctx, store.Record{Key: uploadKey(run, upload.ID), Value: content, TTL: openLifetime}); err != nil {
 			w.giveUp(err)
 			break
 		}

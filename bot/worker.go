@@ -138,6 +138,7 @@ func (w *worker) review() {
 		w.showProgress(t)
 		w.showChecklist(t)
 		w.summarise(t)
+		w.prolong(t)
 	}
 }
 

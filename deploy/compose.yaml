@@ -27,7 +27,7 @@ services:
     tmpfs: [/tmp]
     cap_drop: [ALL]
     security_opt: [no-new-privileges:true]
-    stop_grace_period: 15s
+    stop_grace_period: 30s
     depends_on:
       redis:
         condition: service_healthy

@@ -34,8 +34,9 @@ var (
 
 const (
 	maxCached = 20_000
-	attempts  = 3
-	retryGap  = 200 * time.Millisecond
+	// The gaps between attempts double, and outlast an outage of six seconds.
+	attempts = 6
+	firstGap = 200 * time.Millisecond
 )
 
 // cache remembers a platform's answers, and lets concurrent callers share one call.
@@ -142,9 +143,9 @@ func (c *cache[K, V]) forget(key K, a *answer[V]) {
 func (c *cache[K, V]) fetchPatiently(ctx context.Context, key K) (V, error) {
 	for failures := 0; ; {
 		v, err := c.fetch(ctx, key)
-		pause := retryGap
+		pause := firstGap << failures
 		if busy, ok := errors.AsType[*chat.BusyError](err); ok {
-			pause = max(pause, busy.RetryAfter)
+			pause = max(firstGap, busy.RetryAfter)
 		} else if failures++; err == nil || failures == attempts || errors.Is(err, chat.ErrNoSuchUser) || errors.Is(err, chat.ErrRefused) {
 			return v, err
 		}

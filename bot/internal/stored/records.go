@@ -17,16 +17,25 @@ func Get[T Value](ctx context.Context, records store.Records, key store.Key) (*T
 	return Decode[T](data)
 }
 
-// List reads and decodes a page of an index.
-func List[T Value](ctx context.Context, records store.Records, query store.Query) ([]*T, error) {
-	page, err := records.List(ctx, query)
-	if err != nil {
-		return nil, err
-	}
-	values := make([]*T, len(page))
-	for i, record := range page {
-		if values[i], err = Decode[T](record.Value); err != nil {
+// List reads and decodes a page of an index. It leaves out what is unreadable, so that
+// one bad record hides no other. A shorter page is still the last.
+func List[T Value](ctx context.Context, records store.Records, query store.Query) (values []*T, _ error) {
+	for query.Limit > 0 {
+		page, err := records.List(ctx, query)
+		if err != nil {
 			return nil, err
+		}
+		last := len(page) < query.Limit
+		for _, record := range page {
+			query.After = record.Key.Name
+			if value, err := Decode[T](record.Value); err == nil {
+				values, query.Limit = append(values, value), query.Limit-1
+			} else if !errors.Is(err, ErrUnreadable) {
+				return nil, err
+			}
+		}
+		if last {
+			break
 		}
 	}
 	return values, nil
