@@ -41,14 +41,14 @@ func TestACrashInterruptsEachRequestInFlightAndRepeatsNoItem(t *testing.T) {
 }
 
 func TestAStoppingReplicaWaitsLongestForCallsThatCannotBeRepeated(t *testing.T) {
-	call := func(step string) string { return chain(step, `{kind: reply, text: sent}`) }
+	call := func(step string) string { return chain(step, `{kind: reply, text: "all done"}`) }
 	for _, test := range []struct {
 		workflow, ending string
 		waits            time.Duration
 	}{
-		{call(`{kind: http, url: "https://api.example/brisk"}`), "sent", 0},
-		{call(`{kind: http, url: "https://api.example/brisk", method: POST}`), "sent", 15 * time.Second},
-		{call(`{kind: email, to: kim@example.com, subject: brisk, body: text}`), "sent", 15 * time.Second},
+		{call(`{kind: http, url: "https://api.example/brisk"}`), "all done", 0},
+		{call(`{kind: http, url: "https://api.example/brisk", method: POST}`), "all done", 15 * time.Second},
+		{call(`{kind: email, to: kim@example.com, subject: brisk, body: text}`), "all done", 15 * time.Second},
 		{call(`{kind: http, url: "https://api.example/slow", method: POST}`), "interrupted", 20 * time.Second},
 		{graph(forEveryone, `{id: build, bash: slow}`), "interrupted", 5 * time.Second},
 	} {
@@ -59,7 +59,7 @@ func TestAStoppingReplicaWaitsLongestForCallsThatCannotBeRepeated(t *testing.T) 
 			}
 			w.start()
 			w.pass(time.Minute)
-			expectParts(t, []string{th.last().message().Text}, test.ending)
+			expectParts(t, []string{visible(th.last().message())}, test.ending)
 		})
 	}
 }
