@@ -74,9 +74,9 @@ type Snapshot struct {
 // lease has been granted, even in the same process, Commit, Renew and HandOver
 // fail with ErrLeaseLost. Renew may be called while a Commit is under way.
 type Lease interface {
-	// Commit applies all of a change or none of it, and at most once. After an
-	// error other than ErrLeaseLost the outcome is unknown, and the holder must
-	// give the lease up.
+	// Commit applies all of a change or none of it, and at most once. It waits
+	// out an outage of the backend until ctx ends. After an error other than
+	// ErrLeaseLost the outcome is unknown, and the holder must give the lease up.
 	Commit(ctx context.Context, change Change) (Receipt, error)
 	// Term is how long the lease lasts: LeaseTerm, unless the store was opened with another.
 	Term() time.Duration

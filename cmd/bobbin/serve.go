@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -24,6 +25,9 @@ import (
 	"github.com/bobbin/bobbin/store"
 	"github.com/bobbin/bobbin/workflows"
 )
+
+// storePatience outlasts a restart of Redis, and still reports a wrong address soon.
+const storePatience = 8 * time.Second
 
 func newServeCommand(folder *string) *cobra.Command {
 	return &cobra.Command{
@@ -65,7 +69,7 @@ func serve(ctx context.Context, h *home.Home, log *slog.Logger) (err error) {
 		return err
 	}
 
-	if r.state, err = h.OpenStore(ctx, log); err != nil {
+	if r.state, err = h.OpenStore(ctx, storePatience, log); err != nil {
 		return err
 	}
 	defer r.state.Close()

@@ -68,7 +68,7 @@ func (k *keys) timers(id string) string { return k.prefix + "timers:" + id }
 func (k *keys) seen(group, key string) string { return k.prefix + "seen:" + join(group, key) }
 
 // receipt is a string with the outcome of a call that may be repeated.
-func (k *keys) receipt(nonce string) string { return k.prefix + "receipt:" + nonce }
+func (k *keys) receipt(call string) string { return k.prefix + "receipt:" + call }
 
 // record is a string with a record's value.
 func (k *keys) record(key store.Key) string { return k.prefix + "record:" + recordID(key) }

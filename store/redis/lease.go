@@ -32,12 +32,15 @@ type lease struct {
 
 	// changing lets one Commit or HandOver run at a time, and guards what follows.
 	changing sync.Mutex
-	commits  int
-	ended    bool
+	// previous and latest name the last two commits, and are empty until there are such.
+	previous, latest string
+	ended            bool
 }
 
+// newLease names the receipt after the delivery. A Redis that has lost a read makes the
+// same delivery again, and of two such leases only the first to commit goes on.
 func (s *Store) newLease(t token) *lease {
-	return &lease{token: t, store: s, receipt: t.shard.receipt(newNonce()), arrived: make(chan struct{}, 1)}
+	return &lease{token: t, store: s, receipt: t.shard.receipt(t.entry + "/" + t.delivery), arrived: make(chan struct{}, 1)}
 }
 
 func (l *lease) Commit(ctx context.Context, change store.Change) (store.Receipt, error) {
@@ -56,8 +59,8 @@ func (l *lease) Commit(ctx context.Context, change store.Change) (store.Receipt,
 	}
 
 	l.shown.Store(nil)
-	l.commits++
-	reply, err := l.shard.lane.one(ctx, l.commitCommand(change)).Result()
+	l.previous, l.latest = l.latest, newNonce()
+	reply, err := l.send(ctx, change)
 	if err != nil {
 		return store.Receipt{}, err
 	}
@@ -76,6 +79,16 @@ func (l *lease) Commit(ctx context.Context, change store.Change) (store.Receipt,
 		l.store.awaitReplica(ctx, l.shard)
 	}
 	return receipt, nil
+}
+
+// send repeats a commit through an outage, since giving up would forget what the holder
+// alone knows, such as the answer to a request that must not be made again.
+func (l *lease) send(ctx context.Context, change store.Change) (reply any, err error) {
+	err = persist(ctx, isOutage, func() (err error) {
+		reply, err = l.shard.lane.one(ctx, l.commitCommand(change)).Result()
+		return err
+	})
+	return reply, err
 }
 
 // commitCommand lays a change out as commit.lua expects it.
@@ -109,8 +122,8 @@ func (l *lease) commitCommand(change store.Change) *command {
 		}
 	}
 
-	args := make([]any, 0, 13+len(set)+len(deleted)+len(timers)+len(records))
-	args = append(args, l.entry, l.store.consumer, l.delivery, l.commits,
+	args := make([]any, 0, 14+len(set)+len(deleted)+len(timers)+len(records))
+	args = append(args, l.entry, l.store.consumer, l.delivery, l.previous, l.latest,
 		l.id, change.Consumed, store.MailBatch-1, change.Release, millis(change.Keep))
 	for _, list := range [][]any{set, deleted, timers, records} {
 		args = append(append(args, len(list)), list...)

@@ -1,7 +1,10 @@
 package redis
 
 import (
+	"cmp"
 	"time"
+
+	goredis "github.com/redis/go-redis/v9"
 
 	"github.com/bobbin/bobbin/store"
 )
@@ -43,7 +46,7 @@ func (s *Store) offerAll(l *lane, tokens []token) (bool, error) {
 		s.holders.add(leases[i])
 		loads = append(loads, plain("hgetall", t.shard.state(t.id)), plain("lrange", t.shard.inbox(t.id), 0, store.MailBatch-1))
 	}
-	if err := l.do(s.life, loads...); err != nil {
+	if err := l.do(s.life, loads...); err != nil && !isWrongType(err) {
 		s.handBack(l, leases)
 		return false, err
 	}
@@ -51,8 +54,15 @@ func (s *Store) offerAll(l *lane, tokens []token) (bool, error) {
 	expired := time.NewTimer(s.offerTerm())
 	defer expired.Stop()
 	for i, lease := range leases {
+		state, inbox := loads[2*i].reply, loads[2*i+1].reply
+		if err := cmp.Or(state.Err(), inbox.Err()); err != nil {
+			// Handed back, it would come again at once and hold up the others.
+			s.log.Error("a conversation cannot be loaded, and is left until its lease lapses", "key", lease.shard.state(lease.id), "error", err)
+			lease.Drop()
+			continue
+		}
 		select {
-		case s.offers <- newOffer(lease, stateOf(loads[2*i].reply.Val()), bodies(loads[2*i+1].reply.Val())):
+		case s.offers <- newOffer(lease, stateOf(state.Val()), bodies(inbox.Val())):
 			continue
 		case <-expired.C:
 		case <-s.working.Done():
@@ -62,6 +72,9 @@ func (s *Store) offerAll(l *lane, tokens []token) (bool, error) {
 	}
 	return true, nil
 }
+
+// isWrongType reports whether something else has written to one of the store's keys.
+func isWrongType(err error) bool { return goredis.HasErrorPrefix(err, "WRONGTYPE") }
 
 func newOffer(l *lease, state map[string][]byte, inbox [][]byte) offer {
 	l.shown.Store(new(len(inbox)))

@@ -2,8 +2,11 @@ package redis_test
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/bobbin/bobbin/store/redis"
 	"github.com/bobbin/bobbin/store/redis/redistest"
@@ -54,6 +57,53 @@ func TestOpenWithAPassword(t *testing.T) {
 	wantRefusal(t, "redis://bot:secret2@"+server.Addr(), "", "WRONGPASS")
 	server.Kill()
 	wantRefusal(t, "redis://bot:secret%2F1@"+server.Addr(), "", "connection refused")
+}
+
+func TestOpenWaitsForRedis(t *testing.T) {
+	t.Parallel()
+	// opens ends an outage once Open has met it.
+	opens := func(t *testing.T, options redis.Options, cause string, end func()) {
+		log, opened := &logBuffer{}, make(chan error, 1)
+		options.Logger = log.logger()
+		go func() {
+			s, err := redis.Open(t.Context(), options)
+			if err == nil {
+				err = s.Close()
+			}
+			opened <- err
+		}()
+		for waiting := regexp.MustCompile("waiting for Redis.*" + cause); !waiting.MatchString(log.String()); {
+			select {
+			case err := <-opened:
+				t.Fatalf("Open did not wait, and gave %v", err)
+			case <-time.After(brief / 10):
+			}
+		}
+		end()
+		if err := <-opened; err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Run("down, within its patience", func(t *testing.T) {
+		t.Parallel()
+		server := redistest.Start(t)
+		server.Kill()
+		opens(t, redis.Options{URL: server.URL + "?max_retries=-1", Patience: long}, "connection refused", server.Restart)
+	})
+	for _, code := range []string{"LOADING", "CLUSTERDOWN"} {
+		t.Run(code+", beyond its patience", func(t *testing.T) {
+			t.Parallel()
+			proxy := startProxy(t, redistest.Start(t))
+			var over atomic.Bool
+			proxy.set(func(request, reply []byte) []byte {
+				if !over.Load() && bytes.Contains(request, []byte(":format")) {
+					return []byte("-" + code + " not yet\r\n")
+				}
+				return reply
+			})
+			opens(t, redis.Options{URL: proxy.URL, Patience: time.Nanosecond}, code, func() { over.Store(true) })
+		})
+	}
 }
 
 func TestOpenRefusesTheWrongMode(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	goredis "github.com/redis/go-redis/v9"
@@ -39,6 +40,8 @@ type pipeline struct {
 	requests chan *request
 	// life ends when the store has closed.
 	life context.Context
+	// turn is held for each round trip, and by whoever wants none to be made.
+	turn sync.Mutex
 }
 
 type request struct {
@@ -104,6 +107,8 @@ func (p *pipeline) run() {
 }
 
 func (p *pipeline) serve(batch []*request) {
+	p.turn.Lock()
+	defer p.turn.Unlock()
 	var commands []*command
 	for _, r := range batch {
 		if r.ctx.Err() == nil {

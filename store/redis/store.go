@@ -46,6 +46,9 @@ type Options struct {
 	Logger *slog.Logger
 	// LeaseTerm defaults to store.LeaseTerm. All replicas must have the same.
 	LeaseTerm time.Duration
+	// Patience is how long Open tries to reach Redis. With any, it also waits without
+	// limit for a server that is loading its data, and for a Cluster that is forming.
+	Patience time.Duration
 }
 
 // Store implements store.Store.
@@ -120,10 +123,11 @@ func open(ctx context.Context, options Options, prefix string, terms contract.Te
 	s.life, s.endLife = context.WithCancel(context.Background())
 	s.working, s.stopWorking = context.WithCancel(s.life)
 	s.layOut(prefix)
-	if err := s.start(ctx); err != nil {
+	if err := s.start(ctx, options.Patience); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("open Redis: %w", err)
 	}
+	s.heedSentinels(options)
 	return s, nil
 }
 
@@ -145,15 +149,18 @@ func (s *Store) layOut(prefix string) {
 			shard.lane = l
 		}
 		s.lanes = append(s.lanes, l)
+		s.background.Go(l.run)
 	}
 }
 
-func (s *Store) start(ctx context.Context) error {
+func (s *Store) start(ctx context.Context, patience time.Duration) error {
+	if err := s.awaitServers(ctx, patience); err != nil {
+		return err
+	}
 	if err := s.inspectServers(ctx); err != nil {
 		return err
 	}
 	for _, l := range s.lanes {
-		s.background.Go(l.run)
 		if err := l.prepare(ctx); err != nil {
 			return err
 		}

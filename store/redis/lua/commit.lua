@@ -4,33 +4,34 @@
 --
 -- KEYS    ready, receipt, active, state, inbox, timers, alarms, expiries,
 --         then two for each record
--- ARGV    token, consumer, delivery, number of this commit within the lease,
---         conversation, mail consumed, last index of a batch of mail,
---         release (0 or 1), keep in ms (0 for ever), then four lists, each after
---         its length:
+-- ARGV    token, consumer, delivery, nonce of the lease's last commit (empty for none),
+--         nonce of this one, conversation, mail consumed, last index of a batch of
+--         mail, release (0 or 1), keep in ms (0 for ever), then four lists, each
+--         after its length:
 --           fields to set     field, value, ...
 --           fields to delete  field, ...
 --           timers            name, member of alarms, time in ms (empty to clear), body, ...
 --           records           four for each record
 -- Result  'lost', 'released', or the inbox
--- Twice   the receipt holds the number of the last commit, or 'released', so the
---         second run only reports
+-- Twice   the receipt holds the nonce of the last commit, negated if that released
+--         the lease, so the second run only reports
 local ready, receipt, active, state, inbox, timers, alarms, expiries = unpack(KEYS, 1, 8)
-local token, consumer, delivery, number, id, consumed, batch_end, release, keep = unpack(ARGV, 1, 9)
+local token, consumer, delivery, previous, nonce, id, consumed, batch_end, release, keep = unpack(ARGV, 1, 10)
 
-local last = redis.call('GET', receipt) or '0'
-if last == 'released' then
-  return last
+local last = redis.call('GET', receipt) or ''
+if last == '-' .. nonce then
+  return 'released'
 end
-if last == number then
+if last == nonce then
   return redis.call('LRANGE', inbox, '0', batch_end)
 end
--- A gap in the numbers means that Redis has lost a commit that the holder builds on.
-if tonumber(last) ~= number - 1 or not holds(ready, token, consumer, delivery) then
+-- Any other means that Redis has lost a commit that the holder builds on, or has
+-- delivered the token twice.
+if last ~= previous or not holds(ready, token, consumer, delivery) then
   return 'lost'
 end
 
-local list_end = 9
+local list_end = 10
 local function next_list()
   local first = list_end + 2
   list_end = first + ARGV[first - 1] - 1
@@ -69,10 +70,10 @@ end
 
 local mail = redis.call('LRANGE', inbox, '0', batch_end)
 if release == '0' or #mail > 0 then
-  if number == '1' then
+  if previous == '' then
     redis.call('XCLAIM', ready, GROUP, consumer, '0', token, 'JUSTID')
   end
-  redis.call('SET', receipt, number, 'PX', HELD_RECEIPT_MS)
+  redis.call('SET', receipt, nonce, 'PX', HELD_RECEIPT_MS)
   return mail
 end
 
@@ -82,5 +83,5 @@ redis.call('SREM', active, id)
 if keep ~= '0' and redis.call('EXISTS', timers) == 0 then
   redis.call('PEXPIRE', state, keep)
 end
-redis.call('SET', receipt, 'released', 'PX', RECEIPT_MS)
+redis.call('SET', receipt, '-' .. nonce, 'PX', RECEIPT_MS)
 return 'released'

@@ -83,3 +83,9 @@ func StartSentinel(t testing.TB, master *Server) *Server {
 	}
 	return sentinel
 }
+
+// FailOver has a Sentinel begin to replace a master that is alive.
+func (s *Server) FailOver() {
+	s.t.Helper()
+	s.Do("sentinel", "failover", masterName)
+}

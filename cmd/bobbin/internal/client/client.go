@@ -36,7 +36,7 @@ func WithServerOrStore(ctx context.Context, h *home.Home, log *slog.Logger, serv
 		if running != nil {
 			return served(running)
 		}
-		state, err := h.OpenStore(ctx, log)
+		state, err := h.OpenStore(ctx, 0, log)
 		if err == nil {
 			err = stored(state)
 			return cmp.Or(err, state.Close())

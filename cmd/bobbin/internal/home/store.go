@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/bobbin/bobbin/cmd/bobbin/internal/exit"
 	"github.com/bobbin/bobbin/store"
@@ -22,9 +23,10 @@ func (h *Home) DataFolder() string {
 func (h *Home) StoreFile() string { return filepath.Join(h.DataFolder(), "state.db") }
 
 // OpenStore opens Redis if the environment names one, and otherwise the embedded store.
-func (h *Home) OpenStore(ctx context.Context, log *slog.Logger) (store.Store, error) {
+// Patience is as in redis.Options.
+func (h *Home) OpenStore(ctx context.Context, patience time.Duration, log *slog.Logger) (store.Store, error) {
 	if url := os.Getenv("REDIS_URL"); url != "" {
-		return redis.Open(ctx, redis.Options{URL: url, Mode: os.Getenv("REDIS_MODE"), Logger: log})
+		return redis.Open(ctx, redis.Options{URL: url, Mode: os.Getenv("REDIS_MODE"), Logger: log, Patience: patience})
 	}
 	if os.Getenv("REDIS_MODE") != "" {
 		return nil, exit.Usage("REDIS_MODE needs REDIS_URL as well")

@@ -1,0 +1,72 @@
+package redis
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	goredis "github.com/redis/go-redis/v9"
+
+	"github.com/bobbin/bobbin/store/internal/contract"
+)
+
+// The pause after a failure doubles from the first to the longest.
+const firstPause, longestPause = 50 * time.Millisecond, time.Second
+
+var (
+	// startingUp are the answers of a server that is on its way to serving.
+	startingUp = []string{"LOADING", "CLUSTERDOWN", "MASTERDOWN"}
+	// notNow are those of one that will serve once something has passed or been put right.
+	notNow = []string{"OOM", "MISCONF", "READONLY", "NOREPLICAS", "TRYAGAIN", "BUSY ", "max number of clients"}
+)
+
+func answers(err error, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return goredis.HasErrorPrefix(err, prefix) })
+}
+
+// isOutage tells a server that is away or unable from one that refuses the command.
+func isOutage(err error) bool {
+	if _, answered := errors.AsType[goredis.Error](err); answered {
+		return answers(err, startingUp) || answers(err, notNow)
+	}
+	return !errors.Is(err, contract.ErrClosed)
+}
+
+// awaitServers waits as Options.Patience says. What waiting cannot cure is left for the
+// inspection to explain.
+func (s *Store) awaitServers(ctx context.Context, patience time.Duration) error {
+	var warning sync.Once
+	deadline := time.Now().Add(patience)
+	worthWaiting := func(err error) bool {
+		waits := patience > 0 && answers(err, startingUp) || isOutage(err) && time.Now().Before(deadline)
+		if waits {
+			warning.Do(func() { s.log.Warn("waiting for Redis", "error", err) })
+		}
+		return waits
+	}
+	for _, l := range s.lanes {
+		err := persist(ctx, worthWaiting, func() error { return l.do(ctx, plain("exists", l.shards[0].format)) })
+		if err != nil && isOutage(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+// persist tries until it succeeds, fails in a way that does not pass, or ctx ends. It
+// returns the error of the last attempt.
+func persist(ctx context.Context, passes func(error) bool, try func() error) error {
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		err := try()
+		if err == nil || ctx.Err() != nil || !passes(err) {
+			return err
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return err
+		}
+	}
+}
