@@ -26,6 +26,8 @@ const (
 	name        = "slack"
 	callTimeout = 15 * time.Second
 	idleConns   = 128
+	// signInAttempts take about three seconds.
+	signInAttempts = 5
 )
 
 // Options configure a Platform.
@@ -88,8 +90,7 @@ func New(ctx context.Context, options Options) (*Platform, error) {
 		after:         time.After,
 		directs:       map[chat.UserID]string{},
 	}
-	p.self, err = p.api.AuthTestContext(ctx)
-	switch {
+	switch err := p.signIn(ctx); {
 	case rejectsToken(err):
 		return nil, fmt.Errorf("slack: the bot token was rejected (%s); use the Bot User OAuth Token, which starts with xoxb-", errorCode(err))
 	case err != nil:
@@ -98,6 +99,29 @@ func New(ctx context.Context, options Options) (*Platform, error) {
 		return nil, errors.New("slack: the bot token is not a bot's; use the Bot User OAuth Token, which starts with xoxb-")
 	}
 	return p, nil
+}
+
+// signIn outlasts a hiccup of Slack's, and returns the error of its last attempt.
+func (p *Platform) signIn(ctx context.Context) (err error) {
+	deadline := time.Now().Add(callTimeout)
+	for attempt := 1; ; attempt++ {
+		p.self, err = p.api.AuthTestContext(ctx)
+		if err == nil || rejectsToken(err) || errors.Is(classify(err), chat.ErrRefused) || attempt == signInAttempts {
+			return err
+		}
+		wait := firstRedial << attempt
+		if busy, ok := errors.AsType[*chat.BusyError](classify(err)); ok {
+			wait = busy.RetryAfter
+		}
+		if wait > time.Until(deadline) {
+			return err
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return err
+		}
+	}
 }
 
 // newHTTPClient follows no redirect, since requests carry the token in their bodies.

@@ -2,6 +2,7 @@ package slack
 
 import (
 	"errors"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -33,6 +34,29 @@ func TestNew(t *testing.T) {
 	} {
 		_, err := New(t.Context(), o)
 		failsWith(t, err, want)
+	}
+}
+
+func TestNewOutlastsAHiccup(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct {
+		fault fakeslack.Fault
+		want  string
+	}{
+		{fault: fakeslack.Fault{Status: http.StatusServiceUnavailable}},
+		{fault: fakeslack.Fault{Error: "internal_error"}},
+		{fault: fakeslack.Fault{LoseResponse: true}},
+		{fault: fakeslack.Fault{RetryAfter: time.Second}},
+		{fakeslack.Fault{RetryAfter: time.Hour}, "rate limited"},
+		{fakeslack.Fault{Error: "invalid_auth"}, "the bot token was rejected"},
+	} {
+		s := fakeslack.New(t, fakeslack.Options{})
+		s.Fail("auth.test", test.fault)
+		if _, err := New(t.Context(), Options{BotToken: fakeslack.BotToken, APIURL: s.APIURL()}); test.want == "" {
+			must(t, err)
+		} else {
+			failsWith(t, err, test.want)
+		}
 	}
 }
 
