@@ -62,6 +62,8 @@ func (x *exchange) await(timeout time.Duration) {
 // Do sends the SDK's request. A status other than success is a *statusError.
 func (x *exchange) Do(request *http.Request) (*http.Response, error) {
 	x.sent = true
+	// With this, which is not sent, net/http tries again if a kept connection turns out to be closed.
+	request.Header["Idempotency-Key"] = nil
 	response, err := x.client.Do(request)
 	if err != nil {
 		return nil, err
