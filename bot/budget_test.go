@@ -115,3 +115,25 @@ func TestProgressLineThatWasNeverPostedKeepsNoReservation(t *testing.T) {
 		w.chat.before = failing("post", "", 1, &chat.BusyError{RetryAfter: 5 * time.Second})
 	})
 }
+
+func TestABacklogOfRedrawsWakesItsConversationsEverLessOften(t *testing.T) {
+	const threads = 100
+	inWorld(t, chain(`{kind: ask, ask: confirm, question: "Sure?"}`), func(t *testing.T, w *world) {
+		for range threads {
+			w.mention(sam, "go").say(sam, "yes")
+		}
+		before := w.replica.taken.Load()
+		w.pass(time.Hour)
+		// Asking as often as the budget suggests would wake each well over 100 times.
+		if each := (w.replica.taken.Load() - before) / threads; each > 20 {
+			t.Errorf("each conversation was woken %d times", each)
+		}
+		if edits := len(w.calls("edit")); edits < 25 {
+			t.Errorf("only %d of the hour's 57 edits were used", edits)
+		}
+		before = w.replica.taken.Load()
+		if w.pass(time.Hour); w.replica.taken.Load() != before {
+			t.Error("redraws are still tried after an hour")
+		}
+	}, func(w *world) { w.chat.limits.Edits = chat.Rate{Name: "edits", Calls: 1, Per: time.Minute} })
+}

@@ -11,7 +11,9 @@ import (
 // mortalStore is one replica's view of the store. Once dead, it stores nothing.
 type mortalStore struct {
 	store.Store
-	dead atomic.Bool
+	// taken counts the leases.
+	taken atomic.Int64
+	dead  atomic.Bool
 	// written counts the bytes that its commits have stored.
 	written atomic.Int64
 }
@@ -27,6 +29,7 @@ func (s *mortalStore) Accept(ctx context.Context, mail store.Mail) (store.Accept
 
 func (s *mortalStore) Take(ctx context.Context) (store.Lease, store.Snapshot, error) {
 	lease, snapshot, err := s.Store.Take(ctx)
+	s.taken.Add(1)
 	return mortalLease{lease, s}, snapshot, err
 }
 

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"cmp"
+	"math/rand/v2"
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
@@ -141,7 +142,7 @@ func (p *parcel) rules() rules {
 func (p *parcel) retryLater(began time.Time, busy *chat.BusyError) bool {
 	const firstBackoff, maxBackoff = time.Second, 30 * time.Second
 	if busy != nil {
-		p.notBefore = time.Now().Add(busy.RetryAfter)
+		p.notBefore = time.Now().Add(max(busy.RetryAfter, p.holdBack()))
 	} else {
 		p.notBefore = time.Now().Add(min(firstBackoff<<min(p.failures, 10), maxBackoff))
 		p.failures++
@@ -153,6 +154,17 @@ func (p *parcel) retryLater(began time.Time, busy *chat.BusyError) bool {
 		since = p.refused
 	}
 	return (rules.tries == 0 || p.failures < rules.tries) && p.notBefore.Sub(since) <= rules.patience
+}
+
+// holdBack has a redraw, after its first minute, ask for room ever less often and not when
+// others do. A backlog of them can be far larger than the budget, and each try wakes a
+// conversation.
+func (p *parcel) holdBack() time.Duration {
+	if p.Op != opRedraw {
+		return 0
+	}
+	age := max(time.Since(p.Queued)-time.Minute, 0)
+	return age/2 + rand.N(age+1)
 }
 
 func (p *parcel) mayHaveArrived(since time.Time) {
