@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/bobbin/bobbin/bot"
+	"github.com/bobbin/bobbin/engine"
 	"github.com/bobbin/bobbin/store"
 	"github.com/bobbin/bobbin/store/bolt"
 )
@@ -73,6 +74,36 @@ func TestPromisesHoldThroughFaults(t *testing.T) {
 	if all := len(allTraps()) + len(odds); len(struck) != all && *seeds > 1 {
 		t.Errorf("only %d of %d kinds of fault struck", len(struck), all)
 	}
+}
+
+// A graph's gate has no expiry. The replicas are there for a minute in every month.
+func TestNothingExpiresWhileAnApprovalWaits(t *testing.T) {
+	t.Parallel()
+	onControlledClock(t, 0, intact, func(trial *trial) {
+		trial.unschedule()
+		s, j := trial.newStory(), &judge{}
+		listed := func(want engine.Status) {
+			runs, err := trial.onlooker.Runs(trial.test.Context(), bot.RunQuery{Limit: 2})
+			j.require(len(runs) == 1 && runs[0].Status == want, bounded, "after %v the runs are %v, want one that is %s; %v",
+				trial.now().Sub(trial.began), runs, want, err)
+		}
+		trial.telling.Go(func() {
+			s.run("graph", s.name)
+			gate := s.awaitPost(s.place, "Act on")
+			for range 12 {
+				time.Sleep(time.Minute)
+				trial.stop()
+				time.Sleep(31 * 24 * time.Hour)
+				listed(engine.Waiting)
+				trial.start()
+			}
+			s.deliver(s.click(sam, gate, gate.action("Approve")))
+			s.awaitPost(s.place, "3 of 3 done")
+			listed(engine.Succeeded)
+		})
+		trial.telling.Wait()
+		report(trial.test, 0, append(trial.findings, j.findings...))
+	})
 }
 
 // dayAfter has every event delivered again after a day without a replica, and then lets

@@ -35,14 +35,23 @@ func (p faultyPlatform) Limits(chat.Place) chat.Limits {
 	}
 }
 
+// refusal is the error, if any, with which the platform turns a call away.
+func (p faultyPlatform) refusal() error {
+	switch {
+	case p.weather.brings(rateLimited):
+		return &chat.BusyError{RetryAfter: 2 * p.beat}
+	case p.weather.brings(serverError):
+		return errPlatform
+	default:
+		return nil
+	}
+}
+
 // request has an effect on the world, unless a fault comes first.
 func (p faultyPlatform) request(ctx context.Context, op operation, effect func(late bool) (chat.MessageID, error)) (chat.MessageID, error) {
 	return call(ctx, p.replica, op, func(_ context.Context, late bool) (id chat.MessageID, err error) {
-		switch {
-		case p.weather.brings(rateLimited):
-			return "", &chat.BusyError{RetryAfter: 2 * p.beat}
-		case p.weather.brings(serverError):
-			return "", errPlatform
+		if err := p.refusal(); err != nil {
+			return "", err
 		}
 		if p.world.change(func() { id, err = effect(late) }); p.weather.brings(lostResponse) {
 			return "", errPlatform
@@ -117,23 +126,23 @@ func inboxOf(user chat.UserID) chat.Place {
 	return chat.Place{Platform: platformName, Channel: "D" + string(user)}
 }
 
-func (faultyPlatform) OpenDirect(_ context.Context, user chat.UserID) (chat.Place, error) {
-	return inboxOf(user), nil
+func (p faultyPlatform) OpenDirect(_ context.Context, user chat.UserID) (chat.Place, error) {
+	return inboxOf(user), p.refusal()
 }
 
 func (faultyPlatform) Whisper(context.Context, chat.Origin, string) error      { return nil }
 func (faultyPlatform) Show(context.Context, chat.Origin, []chat.Message) error { return nil }
 func (faultyPlatform) Seen(chat.UserID) (chat.Sighting, bool)                  { return chat.Sighting{}, false }
 
-func (faultyPlatform) Profile(_ context.Context, user chat.UserID) (chat.Profile, error) {
-	return chat.Profile{Name: string(user), Email: string(user) + "@example.com", Standing: chat.Member}, nil
+func (p faultyPlatform) Profile(_ context.Context, user chat.UserID) (chat.Profile, error) {
+	return chat.Profile{Name: string(user), Email: string(user) + "@example.com", Standing: chat.Member}, p.refusal()
 }
 
-func (faultyPlatform) UserByEmail(_ context.Context, email string) (chat.UserID, error) {
-	return chat.UserID(strings.TrimSuffix(email, "@example.com")), nil
+func (p faultyPlatform) UserByEmail(_ context.Context, email string) (chat.UserID, error) {
+	return chat.UserID(strings.TrimSuffix(email, "@example.com")), p.refusal()
 }
 
 func (p faultyPlatform) GroupMembers(context.Context, string) (members []chat.UserID, _ error) {
 	p.world.change(func() { members = slices.Clone(p.world.oncall) })
-	return members, nil
+	return members, p.refusal()
 }

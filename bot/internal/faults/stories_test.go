@@ -127,6 +127,10 @@ func standDown(s *story) check {
 	s.run("page", s.name)
 	request := "Page " + s.name + "?"
 	anas := s.awaitPost(inboxOf(ana), request)
+	// A quiet bot asks about a group each time, and only a busy one goes by what it remembers.
+	for range 10 * replicas {
+		s.rejection(leaver, anas)
+	}
 	s.world.change(func() {
 		s.world.oncall = slices.DeleteFunc(s.world.oncall, func(u chat.UserID) bool { return u == leaver })
 	})
