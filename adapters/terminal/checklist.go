@@ -1,29 +1,24 @@
 package terminal
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bobbin/bobbin/bot/chat"
 )
 
-var (
-	tally = regexp.MustCompile(`^\d+ of \d+ done`)
-	// news matches the line of a node that is at work or has ended. One that waits for a
-	// person has a message of its own.
-	news = regexp.MustCompile(`^[▶✓✗–] `)
-)
-
-func isChecklist(m chat.Message) bool {
-	return m.Text == "" && len(m.Quotes) == 1 && len(m.Notes) > 0 && tally.MatchString(m.Notes[0])
+// isNews reports whether a line is that of a node which is at work or has ended. One that
+// waits for a person has a message of its own.
+func isNews(line string) bool {
+	mark, _, _ := strings.Cut(line, " ")
+	return slices.Contains([]chat.Mark{chat.MarkRunning, chat.MarkSucceeded, chat.MarkFailed, chat.MarkSkipped}, chat.Mark(mark))
 }
 
 // tick prints what is new in a checklist, since a screen that scrolls cannot edit it: the
 // nodes that have moved on, what comes before them, and the tally once it has ended.
 func (s *screen) tick(m *shown) {
 	message := m.message
-	lines := slices.DeleteFunc(strings.Split(message.Quotes[0].Text, "\n"), func(line string) bool { return !news.MatchString(line) })
+	lines := slices.DeleteFunc(strings.Split(message.Quotes[0].Text, "\n"), func(line string) bool { return !isNews(line) })
 	if len(message.Buttons) == 0 {
 		lines = append(lines, message.Notes[0])
 	} else if s.styled {

@@ -8,6 +8,7 @@ import (
 	"mime"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,7 +20,8 @@ var _ chat.Courier = (*Terminal)(nil)
 
 // filesAt describes the files that a person has named, or says which of them cannot be sent.
 func filesAt(text string) ([]chat.File, error) {
-	if file, err := fileAt(text); err == nil {
+	file, asOne := fileAt(text)
+	if asOne == nil {
 		return []chat.File{file}, nil
 	}
 	paths := splitPaths(text)
@@ -29,7 +31,12 @@ func filesAt(text string) ([]chat.File, error) {
 	files := make([]chat.File, len(paths))
 	for i, path := range paths {
 		var err error
-		if files[i], err = fileAt(path); err != nil {
+		switch files[i], err = fileAt(path); {
+		case err == nil:
+		case i == 0 && strings.Join(paths, " ") == text:
+			// Nothing suggests that its spaces part several paths.
+			return nil, asOne
+		default:
 			return nil, err
 		}
 	}
@@ -80,23 +87,37 @@ func splitPaths(text string) (paths []string) {
 	return slices.DeleteFunc(append(paths, path.String()), func(path string) bool { return path == "" })
 }
 
-// attach is a message of the files, which Download may then read.
-func (t *Terminal) attach(files []chat.File) chat.Event {
+// attach sends the files that a text names, which Download may then read, or says why it cannot.
+func (t *Terminal) attach(ctx context.Context, bot chat.Handler, text string) (working bool, _ error) {
+	files, err := filesAt(text)
+	if err != nil {
+		t.Note("Nothing was sent: " + err.Error() + ".")
+		return false, nil
+	}
 	event := t.Event("")
 	event.Files = files
 	for _, file := range files {
 		t.attached.Store(file.Ref, true)
 	}
-	return event
+	return true, bot.Hear(ctx, event)
 }
 
-// asksForFile reports whether the newest message is a question whose note says to attach one.
+// pathLike matches text with a separator, or with an extension at its end.
+var pathLike = regexp.MustCompile(`[/\\]|\.\w+['"]?$`)
+
+// meansFiles tells a path, even a mistyped one, from words for the bot such as "stop" or "run NAME TEXT".
+func meansFiles(line string) bool {
+	_, err := filesAt(line)
+	return err == nil || pathLike.MatchString(line) && !strings.HasPrefix(strings.ToLower(line), "run ")
+}
+
+// asksForFile reports whether the newest message is a question that takes files.
 func (t *Terminal) asksForFile() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, s := range slices.Backward(t.shown) {
-		if m := s.message; s.key != "" && !isProgress(m) {
-			return wantsFile(m)
+		if m := s.message; s.key != "" && m.Purpose != chat.Progress {
+			return m.Purpose == chat.FileQuestion
 		}
 	}
 	return false

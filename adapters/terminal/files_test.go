@@ -78,12 +78,21 @@ func TestAttachSaysWhyNothingWasSent(t *testing.T) {
 func TestAPathAloneAnswersOnlyAFileQuestion(t *testing.T) {
 	inFolder(t, "a.pdf")
 	f, bot := newFixture(t, terminal.Options{}), &handler{}
-	f.post(thread, chat.Message{Text: "The receipt?", Notes: []string{"Attach a file."}})
-	f.enter(bot, "b.pdf")
+	f.post(thread, chat.Message{Text: "The receipt?", Purpose: chat.FileQuestion})
+	f.out.Reset()
+	for _, mistyped := range []string{"b.pdf", "my bill.pdf", "~/scans/bill"} {
+		if f.enter(bot, mistyped) {
+			t.Errorf("%q made work", mistyped)
+		}
+		f.expect(`Nothing was sent: there is no file "` + mistyped + "\".\n\n")
+	}
+	f.enter(bot, "stop")
+	f.enter(bot, "run read b.pdf")
 	f.enter(bot, "'a.pdf' ")
 	f.post(thread, chat.Message{Text: "Which file did you attach?"})
 	f.enter(bot, "a.pdf")
-	if want := []string{"operator says b.pdf", "operator says ", "operator says a.pdf"}; !slices.Equal(bot.got, want) || len(bot.files) != 1 {
+	want := []string{"operator says stop", "operator says run read b.pdf", "operator says ", "operator says a.pdf"}
+	if !slices.Equal(bot.got, want) || len(bot.files) != 1 {
 		t.Errorf("the bot got %q and %d files, want %q and one", bot.got, len(bot.files), want)
 	}
 }

@@ -30,27 +30,20 @@ func (t *Terminal) nextKey() string { return strconv.FormatInt(t.keys.Add(1), 10
 // button presses it, and the rest of the line fills the form that opens. Any other
 // line is a message.
 func (t *Terminal) Type(ctx context.Context, bot chat.Handler, line string) (working bool, err error) {
-	word, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+	line = strings.TrimSpace(line)
+	word, rest, _ := strings.Cut(line, " ")
 	rest = strings.TrimSpace(rest)
 	if word == "/as" {
 		t.Note(t.become(rest))
 		return false, nil
 	}
 	if word == "/attach" {
-		files, err := filesAt(rest)
-		if err == nil {
-			return true, bot.Hear(ctx, t.attach(files))
-		}
-		t.Note("Nothing was sent: " + err.Error() + ".")
-		return false, nil
-	}
-	if t.asksForFile() {
-		if files, err := filesAt(strings.TrimSpace(line)); err == nil {
-			return true, bot.Hear(ctx, t.attach(files))
-		}
+		return t.attach(ctx, bot, rest)
 	}
 	click, found := t.button(strings.TrimRight(word, ".,:!"), rest != "")
-	if !found {
+	if !found && t.asksForFile() && meansFiles(line) {
+		return t.attach(ctx, bot, line)
+	} else if !found {
 		return true, bot.Hear(ctx, t.Event(line))
 	}
 	switch response := t.press(ctx, bot, click, word, rest); {
@@ -114,6 +107,12 @@ func (t *Terminal) button(label string, withText bool) (chat.Click, bool) {
 	return chat.Click{}, false
 }
 
+// isRequest tells an approval or a handoff, whose buttons must be pressed, from a
+// question, whose answer is simply typed.
+func isRequest(message chat.Message) bool {
+	return message.Purpose == chat.Handoff || slices.ContainsFunc(message.Buttons, func(button chat.Button) bool { return button.Style == chat.Danger })
+}
+
 // openRequest returns the newest open request that the speaker was shown, or the first of
 // several that came together. Failing that it returns someone else's, so that the bot can
 // say why they may not decide. It returns nil if the speaker has a newer question to answer.
@@ -121,7 +120,7 @@ func (t *Terminal) openRequest() *shown {
 	var own, others *shown
 	for _, s := range slices.Backward(t.shown) {
 		switch {
-		case isQuestion(s.message) && s.speaker == t.speaker, own != nil && s.after != own.after:
+		case s.message.Purpose == chat.Question && s.speaker == t.speaker, own != nil && s.after != own.after:
 			return own
 		case !isRequest(s.message):
 		case cmp.Or(t.recipient(s.place), t.speaker) == t.speaker:

@@ -110,7 +110,7 @@ func TestDecisionGoesToTheRequestThatTheSpeakerMeans(t *testing.T) {
 	f.post(thread, frame("It is"))
 	f.enter(bot, "approve")
 
-	f.post(thread, chat.Message{Text: "What should I do?", Buttons: []chat.Button{{Label: "Answer", Style: chat.Primary}}})
+	f.post(thread, chat.Message{Text: "What should I do?", Purpose: chat.Question})
 	f.enter(bot, "edit the docs")
 	f.enter(bot, "/as ben@example.com")
 	f.enter(bot, "approve")

@@ -33,13 +33,13 @@ type envelope struct {
 
 func (s *screen) post(m *shown, e envelope) {
 	message := m.message
-	if isProgress(message) {
+	if message.Purpose == chat.Progress {
 		if s.styled {
 			s.note(strings.Join(message.Notes, " "))
 		}
 		return
 	}
-	if isChecklist(message) {
+	if message.Purpose == chat.Checklist {
 		s.tick(m)
 		return
 	}
@@ -78,10 +78,10 @@ func (s *screen) finish(message chat.Message, e envelope) {
 	switch {
 	case isRequest(message):
 		s.line(faint, howToDecide(message, e.become))
-	case reachedNobody(message):
+	case message.Purpose == chat.Undelivered:
 		s.line(faint, "To decide it in a terminal, give someone else the role under people in bobbin.yaml, and start again.")
 		s.line(faint, "Where admins decide, starting with --as EMAIL is enough.")
-	case wantsFile(message):
+	case message.Purpose == chat.FileQuestion:
 		s.line(faint, "Type the file's path, or drag it here.")
 	default:
 		s.options(message)
@@ -100,7 +100,7 @@ func (s *screen) edit(m *shown, before chat.Message, e envelope) {
 	message := m.message
 	added, continues := strings.CutPrefix(message.Text, before.Text)
 	switch {
-	case isChecklist(message):
+	case message.Purpose == chat.Checklist:
 		s.tick(m)
 	case before.Partial && continues && s.open == m:
 		if s.write(added); !message.Partial {
@@ -122,20 +122,23 @@ func (s *screen) edit(m *shown, before chat.Message, e envelope) {
 	}
 }
 
+// usage is what follows a button's label in the line that presses it.
+var usage = map[string]string{"edit": " NEW TEXT", "respond": " YOUR TEXT", "reject": " and a reason", "resolve": " to give the thread back to the bot"}
+
 func howToDecide(request chat.Message, become string) string {
-	choices := "approve, or reject and a reason."
-	switch {
-	case isHandoff(request):
-		choices = "resolve to give the thread back to the bot."
-	case len(request.Buttons) > 2 && request.Buttons[1].Label == "Respond":
-		choices = "approve, respond YOUR TEXT, or reject and a reason."
-	case len(request.Buttons) > 2:
-		choices = "approve, edit NEW TEXT, or reject and a reason."
+	var choices []string
+	for i, button := range request.Buttons {
+		word := strings.ToLower(button.Label)
+		choice := word + usage[word]
+		if i > 0 && i == len(request.Buttons)-1 {
+			choice = "or " + choice
+		}
+		choices = append(choices, choice)
 	}
 	if become != "" {
-		return "Type " + become + " and then " + choices
+		become += " and then "
 	}
-	return "Type " + choices
+	return "Type " + become + strings.Join(choices, ", ") + "."
 }
 
 // options lists the answers to a question, unless its quote does so already.

@@ -81,9 +81,11 @@ func frame(text string) chat.Message {
 	return chat.Message{Label: "Answer", Text: text, Partial: true, Buttons: buttons("Stop")}
 }
 
-var progress = chat.Message{Notes: []string{"Thinking…"}, Buttons: buttons("Stop")}
+var progress = chat.Message{Purpose: chat.Progress, Notes: []string{"Thinking…"}, Buttons: buttons("Stop")}
 
-var handoff = chat.Message{Text: "**Someone needs your help**", Buttons: []chat.Button{{Label: "Resolve", Action: "resolve", Style: chat.Primary}}}
+var handoff = chat.Message{
+	Purpose: chat.Handoff, Text: "**Someone needs your help**", Buttons: []chat.Button{{Label: "Resolve", Action: "resolve", Style: chat.Primary}},
+}
 
 func TestMessageToAChannelSaysWhereItWent(t *testing.T) {
 	f := newFixture(t, terminal.Options{})
@@ -112,8 +114,9 @@ func TestMessagesArePrinted(t *testing.T) {
 		{"request", false, request("one\ntwo"),
 			"Approval needed\nDraft:\n  one\n  two\nType approve, edit NEW TEXT, or reject and a reason.\n\n"},
 		{"handoff", false, handoff, "Someone needs your help\nType resolve to give the thread back to the bot.\n\n"},
-		{"file", false, chat.Message{Text: "The receipt?", Notes: []string{"Attach it."}},
-			"The receipt?\nAttach it.\nType the file's path, or drag it here.\n\n"},
+		{"file", false, chat.Message{Text: "The receipt?", Purpose: chat.FileQuestion}, "The receipt?\nType the file's path, or drag it here.\n\n"},
+		{"a hint that speaks of attaching", false, chat.Message{Text: "Why?", Notes: []string{"Attach nothing."}, Purpose: chat.Question},
+			"Why?\nAttach nothing.\n\n"},
 		{"progress in a file", false, progress, ""},
 		{"progress on a screen", true, progress, "\x1b[2mThinking…\x1b[0m\n\n"},
 		{"control characters", false, chat.Message{Label: "a\x1b[2Jb", Text: "c\rd\u009be\tf\a"}, "a[2Jb\ncde\tf\n\n"},
@@ -210,7 +213,7 @@ func TestMessageCanBeFoundAndEditedUntilItIsRemoved(t *testing.T) {
 
 func TestAChecklistPrintsOnlyWhatIsNew(t *testing.T) {
 	checklist := func(lines, tally string, controls ...string) chat.Message {
-		return chat.Message{Label: "ship", Quotes: []chat.Quote{{Text: lines}}, Notes: []string{tally}, Buttons: buttons(controls...)}
+		return chat.Message{Purpose: chat.Checklist, Quotes: []chat.Quote{{Text: lines}}, Notes: []string{tally}, Buttons: buttons(controls...)}
 	}
 	f := newFixture(t, terminal.Options{})
 	id := f.post(thread, checklist("○ build\n○ gate\n○ push", "0 of 3 done", "Stop"))

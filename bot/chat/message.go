@@ -15,7 +15,8 @@ type Message struct {
 	// Buttons number at most 20.
 	Buttons []Button `json:"buttons,omitempty"`
 	// Partial marks a frame of a reply that is still being written.
-	Partial bool `json:"partial,omitempty"`
+	Partial bool    `json:"partial,omitempty"`
+	Purpose Purpose `json:"purpose,omitempty"`
 }
 
 // Quote is text that must be seen whole and uninterpreted, such as a draft.

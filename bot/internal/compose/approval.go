@@ -31,7 +31,7 @@ func Approval(run *engine.Run, wait *engine.Wait) chat.Message {
 	}
 	message.Buttons = append(message.Buttons, control.With(Reject).button("Reject", chat.Danger))
 	if approval.Handoff {
-		message.Text, message.Buttons = "**Someone needs your help**", resolveButton(run, wait)
+		message.Text, message.Buttons, message.Purpose = "**Someone needs your help**", resolveButton(run, wait), chat.Handoff
 	}
 	if len(approval.Attachments) > 0 {
 		message.Notes = []string{attached(approval.Attachments)}
@@ -118,6 +118,7 @@ func brief(run *engine.Run, wait *engine.Wait) chat.Message {
 	message := Approval(run, wait)
 	message.Text, message.Quotes = "", []chat.Quote{{Text: cmp.Or(clip(wait.Approval.Message, 200), "…")}}
 	message.Buttons = []chat.Button{Control{Verb: Open, Run: run.ID, Wait: wait.ID}.button("Open", "")}
+	message.Purpose = ""
 	return message
 }
 
@@ -134,6 +135,7 @@ func Holders(role string) string { return "everyone with the role " + role }
 // Waiting tells a thread who has been asked to decide, and who could not be reached.
 func Waiting(run *engine.Run, wait *engine.Wait, reach Reach) chat.Message {
 	var text string
+	var purpose chat.Purpose
 	switch {
 	case wait.Approval.Handoff:
 		text = handedOver(reach)
@@ -145,13 +147,15 @@ func Waiting(run *engine.Run, wait *engine.Wait, reach Reach) chat.Message {
 		text = "Waiting for approval from " + names(reach.Reached, "or") + "."
 	default:
 		text = "This needs an approval, but nobody could be reached to give it. An approver can find it with /bobbin approvals."
+		purpose = chat.Undelivered
 	}
 	if len(reach.Unreached) > 0 {
 		text += " I could not reach " + names(reach.Unreached, "and") + "."
 	}
 	message := Plain(run.Label(wait.Step), text)
+	message.Purpose = purpose
 	if wait.Approval.Handoff && !reach.InThread {
-		message.Buttons = resolveButton(run, wait)
+		message.Buttons, message.Purpose = resolveButton(run, wait), chat.Handoff
 	}
 	if !wait.Until.IsZero() {
 		message.Notes = []string{"Expires " + moment(wait.Until) + "."}

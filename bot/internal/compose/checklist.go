@@ -15,9 +15,9 @@ const (
 	maxNodeName  = 40
 )
 
-var marks = map[engine.Status]string{
-	"": "○", engine.Running: "▶", engine.Waiting: "⏸", engine.Succeeded: "✓", engine.Failed: "✗",
-	engine.Cancelled: "✗", engine.Skipped: "–",
+var marks = map[engine.Status]chat.Mark{
+	"": chat.MarkPending, engine.Running: chat.MarkRunning, engine.Waiting: chat.MarkWaiting, engine.Succeeded: chat.MarkSucceeded,
+	engine.Failed: chat.MarkFailed, engine.Cancelled: chat.MarkFailed, engine.Skipped: chat.MarkSkipped,
 }
 
 // Checklist shows where each node of a run stands. Of a large graph it shows the nodes
@@ -32,7 +32,7 @@ func Checklist(run *engine.Run, outline engine.Outline) chat.Message {
 	}
 	var lines []string
 	for _, i := range mostTelling(statuses) {
-		line := marks[statuses[i]] + " " + clip(outline.Boxes[i].Name, maxNodeName)
+		line := string(marks[statuses[i]]) + " " + clip(outline.Boxes[i].Name, maxNodeName)
 		if status := statuses[i]; status != "" && status != engine.Succeeded {
 			line += " (" + string(status) + ")"
 		}
@@ -42,7 +42,7 @@ func Checklist(run *engine.Run, outline engine.Outline) chat.Message {
 		lines = append(lines, fmt.Sprintf("… and %d more", hidden))
 	}
 	message := Plain(clip(run.Workflow, maxName), strings.Join(lines, "\n"))
-	message.Notes = []string{tally(counts, len(statuses))}
+	message.Notes, message.Purpose = []string{tally(counts, len(statuses))}, chat.Checklist
 	if line, step := run.Activity(false); strings.HasPrefix(step, "(") {
 		message.Notes = append(message.Notes, clip(line, maxName))
 	}

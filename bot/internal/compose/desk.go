@@ -56,7 +56,7 @@ func (r Request) whole() chat.Message {
 	message := Approval(r.Run, r.Wait)
 	message.Text = ""
 	if !r.MayDecide || r.Closed {
-		message.Buttons = nil
+		message.Buttons, message.Purpose = nil, ""
 	}
 	if r.Verdict != nil && r.Verdict.Edit != nil && strings.TrimSpace(*r.Verdict.Edit) != "" {
 		message.Quotes = append(message.Quotes, chat.Quote{Title: asApproved, Text: *r.Verdict.Edit})

@@ -126,7 +126,7 @@ func Opener(user engine.User, workflow, text string) chat.Message {
 
 // Picker asks which workflow should take a message.
 func Picker(control Control, runnable []*workflows.Definition) chat.Message {
-	message := chat.Message{Text: pickerQuestion + "\n\n" + catalog(runnable)}
+	message := chat.Message{Text: pickerQuestion + "\n\n" + catalog(runnable), Purpose: chat.Question}
 	return offer(message, control, workflows.Names(runnable), false)
 }
 

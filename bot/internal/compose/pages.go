@@ -121,7 +121,7 @@ const maxClosing = 400
 
 // Closed returns a page with a note in place of its controls.
 func Closed(page chat.Message, note string) chat.Message {
-	page.Menu, page.Buttons = nil, nil
+	page.Menu, page.Buttons, page.Purpose = nil, nil, ""
 	page.Notes = append(slices.Clip(page.Notes), clip(note, maxClosing))
 	return page
 }

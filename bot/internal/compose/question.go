@@ -21,7 +21,7 @@ const (
 // Question lays out a wait's question. A problem says why it is asked again.
 func Question(run *engine.Run, wait *engine.Wait, problem string, limits chat.Limits) chat.Message {
 	q := wait.Question
-	message := chat.Message{Label: run.Label(wait.Step), Text: QuestionText(q)}
+	message := chat.Message{Label: run.Label(wait.Step), Text: QuestionText(q), Purpose: chat.Question}
 	if problem != "" {
 		message.Text = problem + "\n\n" + q.Text
 	}
@@ -29,6 +29,7 @@ func Question(run *engine.Run, wait *engine.Wait, problem string, limits chat.Li
 		message.Label += fmt.Sprintf(" · %d of %d", q.Progress.Current, q.Progress.Total)
 	}
 	if message.Notes = guidance(q); q.Type == engine.File {
+		message.Purpose = chat.FileQuestion
 		return message
 	}
 

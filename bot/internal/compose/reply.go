@@ -60,7 +60,7 @@ func (s Stream) healed(message chat.Message) chat.Message {
 
 // Progress is the line that shows a slow step.
 func Progress(run *engine.Run, line string) chat.Message {
-	return chat.Message{Notes: []string{clip(line, 490)}, Buttons: stopButton(run)}
+	return chat.Message{Notes: []string{clip(line, 490)}, Buttons: stopButton(run), Purpose: chat.Progress}
 }
 
 func stopButton(run *engine.Run) []chat.Button {
