@@ -49,6 +49,14 @@ edges: [{from: start, to: say}]`,
 steps:
   each: {kind: for_each, items: [a, b], progress_label: "{{ input.message }}", steps: {ask: {kind: llm, prompt: "{{ item }}"}}}
 edges: [{from: start, to: each}]`,
+	"workflows/nested.yaml": `
+steps:
+  each: {kind: for_each, items: [a, b], steps: {inner: {kind: for_each, items: [c, d], steps: {ask: {kind: llm, prompt: "{{ item }}"}}}}}
+edges: [{from: start, to: each}]`,
+	"workflows/quiz.yaml": `
+steps:
+  round: {kind: ask, ask: choice, items: [{question: Which, options: [a, b], correct: b}]}
+edges: [{from: start, to: round}]`,
 	"workflows/gate.yaml": `
 steps:
   say: {kind: approval, message: Go, edit: "{{ input.message }}", approvers: {roles: [payroll]}}

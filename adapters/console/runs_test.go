@@ -34,6 +34,35 @@ func TestAContainerShowsItsCountAndItsRounds(t *testing.T) {
 	}
 }
 
+func TestAContainerCostsWhatItsStepsDo(t *testing.T) {
+	s := newSite(t)
+	for range 4 {
+		s.turns <- struct{}{}
+	}
+	run, owner := s.start("owner", "nested", engine.Succeeded), s.as("owner")
+	view := get[runView](owner, run)
+	for _, box := range []string{"each", "each.inner", "each.inner.ask"} {
+		if cost := view.Boxes[box].Usage.Cost; cost != view.Usage.Cost || cost != 1 {
+			t.Errorf("%s costs %v of the run's %v, want 1", box, cost, view.Usage.Cost)
+		}
+	}
+	for box, want := range map[string]float64{"each": 1, "each.inner": 0.5, "each.inner.ask": 0.25} {
+		if cost := get[stepView](owner, run+"/steps/"+box).Usage.Cost; cost != want {
+			t.Errorf("the last round of %s costs %v, want %v", box, cost, want)
+		}
+	}
+}
+
+func TestAnOpenQuizKeepsItsAnswersFromItsTaker(t *testing.T) {
+	s := newSite(t)
+	step := s.start("owner", "quiz", engine.Waiting) + "/steps/round"
+	for name, want := range map[string]bool{"owner": false, "editor": true} {
+		if shown := get[stepView](s.as(name), step).Input.At("items") != nil; shown != want {
+			t.Errorf("%s is shown the items: %v", name, shown)
+		}
+	}
+}
+
 func TestOnlyItsPersonAndAdminsSteerARun(t *testing.T) {
 	s := newSite(t)
 	run, admin := s.start("owner", "batch", engine.Running), s.as("admin")

@@ -1,12 +1,9 @@
 package console
 
 import (
-	"cmp"
-	"maps"
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/bobbin/bobbin/bot/report"
@@ -14,6 +11,7 @@ import (
 )
 
 // boxView sums up the records of one box, which has one for each round of its container.
+// A container's usage includes that of the steps inside it.
 type boxView struct {
 	Status    engine.Status `json:"status"`
 	Order     int           `json:"order"`
@@ -28,19 +26,9 @@ type boxView struct {
 // prominence orders statuses by which stands for a box whose rounds differ.
 var prominence = []engine.Status{engine.Skipped, engine.Succeeded, engine.Cancelled, engine.Failed, engine.Waiting, engine.Running}
 
-// records returns the names of the steps that are shown, in the order in which they began.
-func records(run *engine.Run) []string {
-	names := slices.SortedFunc(maps.Keys(run.Steps), func(a, b string) int {
-		return cmp.Or(cmp.Compare(run.Steps[a].Order, run.Steps[b].Order), cmp.Compare(a, b))
-	})
-	return slices.DeleteFunc(names, func(name string) bool {
-		return strings.HasPrefix(name, "(") || run.Steps[name].Status == engine.Pending
-	})
-}
-
 func boxesOf(run *engine.Run) map[string]*boxView {
 	boxes := map[string]*boxView{}
-	for _, name := range records(run) {
+	for _, name := range report.StepNames(run) {
 		step, box := run.Steps[name], boxes[engine.BoxName(name)]
 		if box == nil {
 			box = &boxView{Status: step.Status, Order: step.Order, StartedAt: step.StartedAt}
@@ -55,6 +43,13 @@ func boxesOf(run *engine.Run) map[string]*boxView {
 		box.Usage.Add(step.Usage)
 		box.Rounds++
 	}
+	for name, step := range run.Steps {
+		for _, container := range containersOf(name) {
+			if box := boxes[engine.BoxName(container)]; box != nil {
+				box.Usage.Add(step.Usage)
+			}
+		}
+	}
 	for _, tally := range run.Tallies {
 		reached := tally.Done
 		if tally.Loop {
@@ -65,6 +60,17 @@ func boxesOf(run *engine.Run) map[string]*boxView {
 		}
 	}
 	return boxes
+}
+
+// containersOf returns the records of the containers that a record is inside: for
+// "each[2].refine[1].draft", those are "each" and "each[2].refine".
+func containersOf(record string) (containers []string) {
+	for i := range record {
+		if record[i] == '[' {
+			containers = append(containers, record[:i])
+		}
+	}
+	return containers
 }
 
 // stepView is one record of a box.
@@ -88,7 +94,7 @@ func (v *viewer) step(r *http.Request) (view stepView, _ error) {
 		return view, err
 	}
 	view.Rounds = []roundView{}
-	for _, name := range records(run) {
+	for _, name := range report.StepNames(run) {
 		if engine.BoxName(name) != r.PathValue("box") {
 			continue
 		}
@@ -100,6 +106,15 @@ func (v *viewer) step(r *http.Request) (view stepView, _ error) {
 		return view, nil
 	}
 	step := report.Of(&engine.Run{Format: run.Format, Steps: map[string]*engine.Step{view.Name: run.Steps[view.Name]}}).Steps[view.Name]
+	for name, inner := range run.Steps {
+		if slices.Contains(containersOf(name), view.Name) {
+			step.Usage.Add(inner.Usage)
+		}
+	}
+	// The input of an open quiz has its right answers.
+	if step.Status == engine.Waiting && step.Input.At("items") != nil && !v.isEditor() {
+		step.Input = nil
+	}
 	view.Step = report.Step{ErrorKind: step.ErrorKind, Retries: step.Retries, StartedAt: step.StartedAt, DurationMS: step.DurationMS, Usage: step.Usage}
 	if v.withheld(r.Context(), run, v.pinned(r, run)) == "" {
 		view.Step = step

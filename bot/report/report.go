@@ -60,21 +60,33 @@ func Of(run *engine.Run) Run {
 		Replies: []string{}, Steps: map[string]Step{}, Source: cmp.Or(run.Request.Source, run.Request.User.Platform),
 		User: run.Request.User, StartedAt: run.StartedAt, DurationMS: duration(run.StartedAt, run.EndedAt), Resumable: run.Resumable(),
 	}
-	inOrder := slices.SortedFunc(maps.Keys(run.Steps), func(a, b string) int {
-		return cmp.Or(cmp.Compare(run.Steps[a].Order, run.Steps[b].Order), cmp.Compare(a, b))
-	})
-	for _, name := range inOrder {
-		step := run.Steps[name]
-		r.Usage.Add(step.Usage)
-		r.Replies = append(r.Replies, step.Said...)
-		if !strings.HasPrefix(name, "(") && step.Status != engine.Pending {
-			r.Steps[name] = ofStep(step, run.Format)
+	for _, name := range inOrder(run) {
+		r.Usage.Add(run.Steps[name].Usage)
+		r.Replies = append(r.Replies, run.Steps[name].Said...)
+		if isShown(run, name) {
+			r.Steps[name] = ofStep(run.Steps[name], run.Format)
 		}
 	}
 	if wait := run.FindWait((*engine.Wait).IsPause); wait != nil {
 		r.Question, r.Approval = wait.Question, wait.Approval
 	}
 	return r
+}
+
+// StepNames returns the names of the Steps that Of gives, in the order in which they began.
+func StepNames(run *engine.Run) []string {
+	return slices.DeleteFunc(inOrder(run), func(name string) bool { return !isShown(run, name) })
+}
+
+func inOrder(run *engine.Run) []string {
+	return slices.SortedFunc(maps.Keys(run.Steps), func(a, b string) int {
+		return cmp.Or(cmp.Compare(run.Steps[a].Order, run.Steps[b].Order), cmp.Compare(a, b))
+	})
+}
+
+// isShown leaves out the steps that Bobbin adds, such as "(setup)", and those that have not begun.
+func isShown(run *engine.Run, name string) bool {
+	return !strings.HasPrefix(name, "(") && run.Steps[name].Status != engine.Pending
 }
 
 func ofStep(step *engine.Step, format engine.Format) Step {

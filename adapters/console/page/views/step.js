@@ -42,6 +42,7 @@ const measures = step => [
 const content = (step, withheld) => [
   step.error_kind && notice('failed', 'alert', h('b', capital(step.error_kind)), step.error && h('p', step.error)),
   withheld ? notice('plain', 'lock', withheld) : [
-    part('Input', step.input), part('Output', step.output, isLive(step.status) ? 'Not yet' : undefined), step.details && part('Details', step.details),
+    !isEmpty(step.input) && part('Input', step.input),
+    part('Output', step.output, isLive(step.status) ? 'Not yet' : undefined), step.details && part('Details', step.details),
   ],
 ];
