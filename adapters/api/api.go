@@ -3,6 +3,7 @@
 package api
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"crypto/subtle"
 	_ "embed"
@@ -68,19 +69,39 @@ func (s Server) Handler() http.Handler {
 	for pattern, handle := range s.routes() {
 		guarded.HandleFunc(pattern, handle)
 	}
-	mux.HandleFunc("POST /hooks/{workflow}", s.hook)
+	hooks := http.NewServeMux()
+	hooks.HandleFunc("POST /hooks/{workflow}", s.hook)
+	mux.HandleFunc("/hooks/", func(w http.ResponseWriter, r *http.Request) { serveRoute(hooks, w, r) })
 	mux.HandleFunc("GET /api/openapi.json", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = w.Write(description)
 	})
 	mux.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) {
 		if bears(r, s.Keys...) {
-			guarded.ServeHTTP(w, r)
+			serveRoute(guarded, w, r)
 		} else {
 			unauthorised(w, "a valid Bearer key is needed")
 		}
 	})
 	return mux
+}
+
+// serveRoute is a mux's ServeHTTP, except that a wrong path or method is refused in JSON too.
+func serveRoute(mux *http.ServeMux, w http.ResponseWriter, r *http.Request) {
+	if _, pattern := mux.Handler(r); pattern != "" {
+		mux.ServeHTTP(w, r)
+		return
+	}
+	for _, method := range []string{http.MethodGet, http.MethodPost} {
+		if _, pattern := mux.Handler(&http.Request{Method: method, URL: r.URL}); pattern != "" {
+			w.Header().Add("Allow", method)
+		}
+	}
+	if allowed := w.Header().Values("Allow"); len(allowed) > 0 {
+		refuse(w, http.StatusMethodNotAllowed, "this route takes "+strings.Join(allowed, " or "))
+	} else {
+		refuse(w, http.StatusNotFound, "there is no such route; /api/openapi.json describes them")
+	}
 }
 
 // bears compares hashes, so that the time taken tells nothing even of a key's length.
@@ -107,6 +128,22 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64) (_ []byte, ok
 		refuse(w, http.StatusBadRequest, "the body did not arrive whole")
 	}
 	return body, err == nil
+}
+
+// readStrictly decodes a body that is one JSON object, with no field that T lacks.
+func readStrictly[T any](body []byte) (v T, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	err = decoder.Decode(&v)
+	switch misfit, _ := errors.AsType[*json.UnmarshalTypeError](err); {
+	case misfit != nil && misfit.Field == "":
+		err = errors.New("it must be a JSON object")
+	case misfit != nil:
+		err = fmt.Errorf("%q cannot be a JSON %s", misfit.Field, misfit.Value)
+	case err == nil && len(bytes.TrimSpace(body[decoder.InputOffset():])) > 0:
+		err = errors.New("there is more after the JSON object")
+	}
+	return v, err
 }
 
 func answer[T any](w http.ResponseWriter, status int, v T) {

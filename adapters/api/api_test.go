@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -152,6 +153,29 @@ func TestAWrongRequestStartsNothing(t *testing.T) {
 	})
 }
 
+func TestEveryRefusalIsJSONThatNamesTheCause(t *testing.T) {
+	atSite(t, offered, withModel, func(s site) {
+		for _, c := range []struct {
+			status                  int
+			method, path, body, why string
+		}{
+			{404, "GET", "/api/run", "", "no such route"},
+			{404, "POST", "/hooks/", "", "no such route"},
+			{405, "DELETE", "/api/collections/book/documents", "", "takes GET or POST"},
+			{405, "GET", "/hooks/echo", "", "takes POST"},
+			{400, "POST", "/api/workflows/echo/runs", `{"message": 1}`, `"message" cannot be a JSON number`},
+			{400, "POST", "/api/workflows/echo/runs", `[1]`, "must be a JSON object"},
+		} {
+			request, answer := httptest.NewRequest(c.method, c.path, strings.NewReader(c.body)), httptest.NewRecorder()
+			request.Header.Set("Authorization", "Bearer key")
+			s.Handler().ServeHTTP(answer, request)
+			if why := parse[Refusal](t, answer.Body.Bytes()).Error; answer.Code != c.status || !strings.Contains(why, c.why) {
+				t.Errorf("%s %s: got %d %q, want %d and %q", c.method, c.path, answer.Code, why, c.status, c.why)
+			}
+		}
+	})
+}
+
 func TestOnlyAGoodDocumentIsStored(t *testing.T) {
 	atSite(t, offered, withModel, func(s site) {
 		const good = `{"id": "a", "markdown": "Text"}`
@@ -161,6 +185,7 @@ func TestOnlyAGoodDocumentIsStored(t *testing.T) {
 		}{
 			{"a%2Fb", good, http.StatusBadRequest},
 			{"book", `{"id": "a"`, http.StatusBadRequest},
+			{"book", good + "\n" + good, http.StatusBadRequest},
 			{"book", `{"id": "a", "markdown": " "}`, http.StatusBadRequest},
 			{"book", `{"markdown": "Text"}`, http.StatusBadRequest},
 			{"book", `{"id": "` + strings.Repeat("a", maxDocumentBody), http.StatusRequestEntityTooLarge},

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -60,10 +59,7 @@ func (s Server) ingest(w http.ResponseWriter, r *http.Request, name string) {
 	if !ok {
 		return
 	}
-	var document collections.Ingested
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(&document)
+	document, err := readStrictly[collections.Ingested](body)
 	if err == nil {
 		err = document.Check()
 	}

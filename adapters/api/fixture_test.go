@@ -81,7 +81,7 @@ func (s site) call(status int, line, body string, headers ...string) []byte {
 	if answer.Code != status {
 		s.t.Fatalf("%s with %q and %.60q: got %d %s, want %d", line, headers, body, answer.Code, answer.Body, status)
 	}
-	if answer.Header().Get("Content-Type") == "application/json" {
+	if answer.Header().Get("Content-Type") == "application/json" && status != http.StatusMethodNotAllowed {
 		s.checkDescribed(request, answer)
 	}
 	return answer.Body.Bytes()

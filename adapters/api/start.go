@@ -2,7 +2,6 @@ package api
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -68,9 +67,7 @@ func readStart(body []byte) (order start, err error) {
 	if _, err := engine.ParseBody(body); err != nil {
 		return order, err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.DisallowUnknownFields()
-	if err = decoder.Decode(&order); err == nil && !slices.Contains([]string{"", "worktree", "none"}, order.Isolation) {
+	if order, err = readStrictly[start](body); err == nil && !slices.Contains([]string{"", "worktree", "none"}, order.Isolation) {
 		err = errors.New(`"isolation" is "worktree" or "none"`)
 	}
 	return order, err

@@ -36,7 +36,7 @@ func (s Server) listWorkflows(w http.ResponseWriter, r *http.Request) {
 func (s Server) readWorkflow(w http.ResponseWriter, r *http.Request) {
 	if definition := s.workflow(w, r, r.FormValue("project")); definition != nil {
 		described := describe(definition)
-		described.Outline = &definition.Outline
+		described.Outline = &engine.Outline{Boxes: definition.Outline.Boxes, Arrows: append([]engine.Arrow{}, definition.Outline.Arrows...)}
 		answer(w, http.StatusOK, described)
 	}
 }
