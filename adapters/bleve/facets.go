@@ -4,12 +4,11 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/blevesearch/bleve/v2"
 	"github.com/blevesearch/bleve/v2/search/query"
 
+	"github.com/bobbin/bobbin/adapters/internal/metadata"
 	"github.com/bobbin/bobbin/engine"
 )
 
@@ -35,33 +34,21 @@ func numberFacet(key string, number float64) string {
 	return facet(key, numberKind, "") + fmt.Sprintf("%016x", bits)
 }
 
-func facetsOf(metadata *engine.Object) []string {
+func facetsOf(fields *engine.Object) []string {
 	var facets []string
-	for key, value := range metadata.All() {
-		items, isList := value.([]any)
-		if !isList {
-			items = []any{value}
+	for key, value := range fields.All() {
+		v := metadata.ValuesOf(value)
+		for _, text := range v.Texts {
+			facets = append(facets, facet(key, textKind, text))
 		}
-		for _, item := range items {
-			switch item := item.(type) {
-			case string:
-				facets = append(facets, facet(key, textKind, item))
-			case bool:
-				facets = append(facets, facet(key, printedKind, printed(item)))
-			case int64:
-				facets = append(facets, facet(key, printedKind, printed(item)), numberFacet(key, float64(item)))
-			case float64:
-				facets = append(facets, facet(key, printedKind, printed(item)), numberFacet(key, item))
-			}
+		for _, text := range v.Printed {
+			facets = append(facets, facet(key, printedKind, text))
+		}
+		for _, number := range v.Numbers {
+			facets = append(facets, numberFacet(key, number))
 		}
 	}
 	return facets
-}
-
-// printed is a number or a boolean as a template prints it, which is as an Object's JSON has it.
-func printed(value any) string {
-	object, _ := new(engine.Object).Set("", value).MarshalJSON()
-	return string(object[len(`{"":`) : len(object)-1])
 }
 
 func allOf(filters []engine.Filter) query.Query {
@@ -97,7 +84,7 @@ func within(filter engine.Filter) query.Query {
 			continue
 		}
 		kind, term := textKind, facet(filter.Key, textKind, bound.value)
-		if number, ok := decimal(bound.value); ok {
+		if number, ok := metadata.Number(bound.value); ok {
 			kind, term = numberKind, numberFacet(filter.Key, number)
 		}
 		if prefix := facet(filter.Key, kind, ""); bound.lower {
@@ -110,11 +97,4 @@ func within(filter engine.Filter) query.Query {
 		return bleve.NewMatchNoneQuery()
 	}
 	return &query.TermRangeQuery{FieldVal: facetsField, Min: from, Max: to}
-}
-
-// decimal reads a number such as 12, -0.5 or 1e3, but not "inf" or "0x1p2".
-func decimal(text string) (float64, bool) {
-	text = strings.TrimSpace(text)
-	number, err := strconv.ParseFloat(text, 64)
-	return number, err == nil && strings.Trim(text, "0123456789+-.eE") == ""
 }

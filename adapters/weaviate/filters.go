@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/weaviate/weaviate-go-client/v4/weaviate/filters"
 	"github.com/weaviate/weaviate/entities/models"
 
+	"github.com/bobbin/bobbin/adapters/internal/metadata"
 	"github.com/bobbin/bobbin/bot/collections"
 	"github.com/bobbin/bobbin/engine"
 )
@@ -31,57 +31,22 @@ func sortable(text string) string {
 	return fmt.Sprintf("x%.64x", text)
 }
 
-// values are the items under one key, by kind.
-type values struct {
-	texts   []string
-	numbers []float64
-	// printed has all of them, and the booleans, as a template prints them.
-	printed []string
-}
-
-func valuesOf(value any) values {
-	items, isList := value.([]any)
-	if !isList {
-		items = []any{value}
-	}
-	var v values
-	for _, item := range items {
-		switch item := item.(type) {
-		case string:
-			v.texts, v.printed = append(v.texts, item), append(v.printed, item)
-		case bool:
-			v.printed = append(v.printed, printed(item))
-		case int64:
-			v.numbers, v.printed = append(v.numbers, float64(item)), append(v.printed, printed(item))
-		case float64:
-			v.numbers, v.printed = append(v.numbers, item), append(v.printed, printed(item))
-		}
-	}
-	return v
-}
-
-// printed is a number or a boolean as a template prints it, which is as an Object's JSON has it.
-func printed(value any) string {
-	object, _ := new(engine.Object).Set("", value).MarshalJSON()
-	return string(object[len(`{"":`) : len(object)-1])
-}
-
 // filterable returns the properties by which filters find the metadata.
-func filterable(metadata *engine.Object) map[string]any {
+func filterable(fields *engine.Object) map[string]any {
 	properties := map[string]any{}
 	var labels []string
-	for key, value := range metadata.All() {
-		v := valuesOf(value)
-		for _, text := range v.printed {
+	for key, value := range fields.All() {
+		v := metadata.ValuesOf(value)
+		for _, text := range slices.Concat(v.Texts, v.Printed) {
 			labels = append(labels, label(key, text))
 			properties[labelsProperty] = labels
 		}
-		for i, text := range v.texts {
-			v.texts[i] = sortable(text)
-			properties[textsPrefix+digest(key)] = v.texts
+		for i, text := range v.Texts {
+			v.Texts[i] = sortable(text)
+			properties[textsPrefix+digest(key)] = v.Texts
 		}
-		if len(v.numbers) > 0 {
-			properties[numbersPrefix+digest(key)] = v.numbers
+		if len(v.Numbers) > 0 {
+			properties[numbersPrefix+digest(key)] = v.Numbers
 		}
 	}
 	return properties
@@ -117,13 +82,6 @@ func boundsOf(filter engine.Filter) []bound {
 	return slices.DeleteFunc(all, func(b bound) bool { return b.text == "" })
 }
 
-// number reads a bound such as 12, -0.5 or 1e3, but not "inf" or "0x1p2".
-func (b bound) number() (float64, bool) {
-	text := strings.TrimSpace(b.text)
-	number, err := strconv.ParseFloat(text, 64)
-	return number, err == nil && strings.Trim(text, "0123456789+-.eE") == ""
-}
-
 func (b bound) admits(order int) bool {
 	return order == b.side || order == 0 && b.inclusive
 }
@@ -134,7 +92,7 @@ func (b bound) where(key string) *filters.WhereBuilder {
 		strict, loose = filters.LessThan, filters.LessThanEqual
 	}
 	operator := strict
-	number, isNumber := b.number()
+	number, isNumber := metadata.Number(b.text)
 	if b.inclusive || !isNumber && sortable(b.text) == sortable(b.text+" ") {
 		operator = loose
 	}
@@ -165,14 +123,14 @@ func narrow(all []engine.Filter) *filters.WhereBuilder {
 }
 
 // outOfBounds reports whether a filter has bounds, and no single item meets them all.
-func outOfBounds(metadata *engine.Object, filter engine.Filter) bool {
-	bounds, v := boundsOf(filter), valuesOf(metadata.At(filter.Key))
+func outOfBounds(fields *engine.Object, filter engine.Filter) bool {
+	bounds, v := boundsOf(filter), metadata.ValuesOf(fields.At(filter.Key))
 	for _, b := range bounds {
-		limit, isNumber := b.number()
-		v.numbers = slices.DeleteFunc(v.numbers, func(n float64) bool { return !isNumber || !b.admits(cmp.Compare(n, limit)) })
-		v.texts = slices.DeleteFunc(v.texts, func(t string) bool { return isNumber || !b.admits(cmp.Compare(t, b.text)) })
+		limit, isNumber := metadata.Number(b.text)
+		v.Numbers = slices.DeleteFunc(v.Numbers, func(n float64) bool { return !isNumber || !b.admits(cmp.Compare(n, limit)) })
+		v.Texts = slices.DeleteFunc(v.Texts, func(t string) bool { return isNumber || !b.admits(cmp.Compare(t, b.text)) })
 	}
-	return len(bounds) > 0 && len(v.numbers)+len(v.texts) == 0
+	return len(bounds) > 0 && len(v.Numbers)+len(v.Texts) == 0
 }
 
 func where(property string, operator filters.WhereOperator) *filters.WhereBuilder {
