@@ -1,6 +1,7 @@
 # Build from the repository's root:
 #   docker build -f deploy/Dockerfile -t bobbin .
 #   docker build -f deploy/Dockerfile -t bobbin:full --target full .
+# Add --build-arg VERSION=v1.2.3 for `bobbin version` to print.
 
 FROM --platform=$BUILDPLATFORM golang:1.26-bookworm AS build
 WORKDIR /src

@@ -18,7 +18,7 @@ services:
     environment:
       REDIS_URL: redis://redis:6379
     volumes:
-      - ${BOBBIN_HOME:?set BOBBIN_HOME to the folder with your workflows}:/bobbin:ro
+      - ${BOBBIN_HOME:?set BOBBIN_HOME to the absolute path of your home}:/bobbin:ro
       # Each replica has its own search index here. Nodes need one volume for all.
       - /data
     ports:

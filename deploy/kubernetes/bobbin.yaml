@@ -16,8 +16,8 @@ spec:
       automountServiceAccountToken: false
       # Or the Service named bobbin would put variables of its own among Bobbin's.
       enableServiceLinks: false
-      # Five seconds to leave the Service, and then time to drain and hand over.
-      terminationGracePeriodSeconds: 30
+      # Five seconds to leave the Service, and then thirty to drain and hand over.
+      terminationGracePeriodSeconds: 35
       securityContext:
         runAsNonRoot: true
         runAsUser: 65532
