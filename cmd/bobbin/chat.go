@@ -22,6 +22,7 @@ func newChatCommand(folder *string) *cobra.Command {
 		},
 	}
 	flags.addTo(command)
+	flags.addPlaceTo(command)
 	return command
 }
 

@@ -16,9 +16,13 @@ type localFlags struct{ local.Options }
 
 func (f *localFlags) addTo(command *cobra.Command) {
 	command.Flags().StringVar(&f.As, "as", "", "be the person with this `email`, and not an admin")
+	command.Flags().BoolVarP(&f.Verbose, "verbose", "v", false, "log to standard error, with a provider's own error text")
+}
+
+// addPlaceTo is for the commands that start a run. One that is resumed has its place.
+func (f *localFlags) addPlaceTo(command *cobra.Command) {
 	command.Flags().StringVar(&f.Channel, "channel", "", "be in the channel with this `id`, for routes and access")
 	command.Flags().StringVar(&f.Project, "project", "", "work in the project with this `name`")
-	command.Flags().BoolVarP(&f.Verbose, "verbose", "v", false, "log to standard error, with a provider's own error text")
 }
 
 // choose looks among the workflows of the project that the flags lead to.

@@ -30,8 +30,8 @@ func newResumeCommand(folder *string) *cobra.Command {
 				return err
 			case runbook.IsLocal(args[0]):
 				return resumeLocal(command, h, args[0], flags)
-			case len(flags.answers) > 0:
-				return exit.Usage("--answer is only for a run of bobbin run; the server's runs are answered in their chats")
+			case len(flags.answers) > 0 || flags.As != "":
+				return exit.Usage("--answer and --as are only for a run of bobbin run; the server's runs are answered in their chats")
 			default:
 				return resumeServed(command, h, args[0], flags.asJSON)
 			}

@@ -38,6 +38,7 @@ func newRunCommand(folder *string) *cobra.Command {
 		},
 	}
 	flags.addTo(command)
+	flags.addPlaceTo(command)
 	command.Flags().StringArrayVar(&flags.inputs, "input", nil, "set input.body.KEY or $inputs.KEY, as `key=value`")
 	command.Flags().StringVar(&flags.run.Provider, "provider", "", "give every node's turn to the provider with this `name`")
 	command.Flags().BoolVar(&flags.worktree, "worktree", false, "run nodes in a git worktree of their own")

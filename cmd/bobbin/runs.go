@@ -67,7 +67,7 @@ func listRuns(ctx context.Context, h *home.Home, flags runsFlags, out io.Writer)
 		return err
 	}
 	if flags.asJSON {
-		return show.JSON(out, runs)
+		return show.JSON(out, api.RunList{Runs: runs})
 	}
 	if len(runs) == 0 {
 		_, err := fmt.Fprintln(out, "There are no such runs.")
