@@ -91,8 +91,7 @@ func splitPaths(text string) (paths []string) {
 func (t *Terminal) attach(ctx context.Context, bot chat.Handler, text string) (working bool, _ error) {
 	files, err := filesAt(text)
 	if err != nil {
-		t.Note("Nothing was sent: " + err.Error() + ".")
-		return false, nil
+		return false, t.Whisper(ctx, chat.Origin{}, "Nothing was sent: "+err.Error()+".")
 	}
 	event := t.Event("")
 	event.Files = files
