@@ -39,17 +39,10 @@ func (c *coverage) note(step string, record *engine.Step) {
 
 func (c *coverage) noteCall(agent, tool string) {
 	for _, arrow := range c.outline.Arrows {
-		if arrow.From == agent && tool == edgeTool(arrow.Kind, arrow.To) {
+		if arrow.From == agent && tool == engine.EdgeTool(arrow.Kind, arrow.To) {
 			c.taken[arrow] = true
 		}
 	}
-}
-
-// edgeTool is the name of the tool by which an agent takes a transfer or a delegate edge.
-func edgeTool(kind, to string) string {
-	const longest = 60
-	name := kind + "_to_" + strings.ReplaceAll(to, "/", "_")
-	return name[:min(len(name), longest)]
 }
 
 // Untaken describes each branch that none of the tests so far has taken or, in the nodes

@@ -12,11 +12,7 @@ import (
 	"github.com/bobbin/bobbin/engine/source"
 )
 
-const (
-	// inputGuardrails is the step under which a model judges a person's message.
-	inputGuardrails = "input guardrails"
-	unlimited       = math.MaxInt
-)
+const unlimited = math.MaxInt
 
 // stub is an answer to a step's task. It has a result for each kind of task that it fits.
 type stub struct {
@@ -118,7 +114,7 @@ func (s *stub) readCall(fields source.Fields) {
 	s.call = &engine.ToolCall{Name: fields.Get("call").Word(), Arguments: asJSON(readObject(fields.Get("with")))}
 	for _, kind := range []string{"transfer", "delegate"} {
 		if fields.Has(kind) {
-			s.call.Name = edgeTool(kind, fields.Require(kind).Word())
+			s.call.Name = engine.EdgeTool(kind, fields.Require(kind).Word())
 		}
 	}
 }

@@ -133,7 +133,7 @@ func texts(node source.Node) (all []string) {
 
 // checkStep reports a key that names none of the workflow's steps.
 func (s *Suite) checkStep(entry source.Node) {
-	known := []string{inputGuardrails}
+	known := []string{engine.InputCheck}
 	for _, box := range s.definition.Outline.Boxes {
 		known = append(known, box.Name)
 	}

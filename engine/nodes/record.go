@@ -8,6 +8,7 @@ import (
 // The keys of a record's Input.
 const (
 	promptKey    = "prompt"
+	programKey   = "program"
 	messageKey   = "message"
 	toolCallsKey = "tool_calls"
 	iterationKey = "iteration"

@@ -43,6 +43,7 @@ func (p pass) begin(n *spec.Node) {
 func (v visit) work() {
 	switch v.node.Kind {
 	case spec.BashKind, spec.ScriptKind:
+		v.record().Input.Set(programKey, cmp.Or(v.node.Shell.Source.Expand(v.round()), v.node.Shell.Script))
 		v.runShell(v.node.Shell)
 	case spec.LoopKind:
 		v.conclude(v.iterate())

@@ -98,8 +98,7 @@ var (
 )
 
 func (a *agent) toolFor(e edge) engine.Tool {
-	// The rest of a name's 64 characters is left for a number, should two be alike.
-	base := head(e.kind+"_to_"+strings.ReplaceAll(e.to.name, "/", "_"), 60)
+	base := engine.EdgeTool(e.kind, e.to.name)
 	name := base
 	for number := 2; a.edgeFor(name) != nil; number++ {
 		name = fmt.Sprintf("%s_%d", base, number)

@@ -53,7 +53,7 @@ const (
 // Start implements engine.Flow.
 func (f *flow) Start(p *engine.Pass) {
 	v := visit{Pass: p, flow: f}
-	if check := f.steps[inputCheckName]; check != nil && hasMessage(p.Run) {
+	if check := f.steps[engine.InputCheck]; check != nil && hasMessage(p.Run) {
 		v.begin(check)
 	} else {
 		v.enter(f.opening(p))

@@ -6,9 +6,6 @@ import (
 	"github.com/bobbin/bobbin/engine/internal/value"
 )
 
-// inputCheckName is the record of a workflow's input check. No step can have this name.
-const inputCheckName = "input guardrails"
-
 var _ engine.Refuser = (*flow)(nil)
 
 // Refuses implements engine.Refuser, with the input rules that need no model.

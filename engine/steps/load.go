@@ -108,7 +108,7 @@ func Load(name string, root source.Node, home *engine.Home, files AgentFiles) *e
 	}
 	f.routeEveryTurn = fields.Get("route_every_turn").Bool(false)
 	if f.guardrails = guard.Load(fields.Get("guardrails")); f.guardrails.Input != nil {
-		f.steps[inputCheckName] = &step{name: inputCheckName, action: inputCheck{}}
+		f.steps[engine.InputCheck] = &step{name: engine.InputCheck, action: inputCheck{}}
 	}
 	if f.guardrails.HasPolicy() {
 		l.workflow.Aliases = append(l.workflow.Aliases, engine.DefaultModel)
