@@ -1,6 +1,8 @@
 package bot
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/bobbin/bobbin/bot/chat"
@@ -67,13 +69,11 @@ func (c *conversation) forgetIdleCards() {
 	for _, r := range c.Refused {
 		needed = append(needed, r.Card)
 	}
-	kept := map[int]card{}
-	for _, number := range needed {
-		if posted, ok := c.Cards[number]; ok {
-			kept[number] = posted
-		}
-	}
-	c.Cards = kept
+	slices.Sort(needed)
+	maps.DeleteFunc(c.Cards, func(number int, _ card) bool {
+		_, found := slices.BinarySearch(needed, number)
+		return !found
+	})
 }
 
 func (t *turn) cards() []int {

@@ -68,6 +68,7 @@ func (w *worker) observe(workflow *engine.Workflow, run *engine.Run, now time.Ti
 		return
 	}
 	whole := spanOf(run)
+	w.news.spans = slices.Grow(w.news.spans, len(effects))
 	switch input.(type) {
 	case engine.Start, engine.Resume:
 		w.news.spans = append(w.news.spans, whole)

@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -39,6 +40,10 @@ func newServeCommand(folder *string) *cobra.Command {
 			h, err := home.Open(*folder)
 			if err != nil {
 				return err
+			}
+			// Conversations live in the store, so the heap is small and would be collected very often.
+			if os.Getenv("GOGC") == "" {
+				debug.SetGCPercent(200)
 			}
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
