@@ -64,7 +64,9 @@ func (w *worker) summoned(summon *parcel, roster people.Roster) {
 		switch {
 		case known < 0:
 			p.Approvers = append(p.Approvers, &approver{Accounts: contact, Card: w.postRequest(t, wait, contact[0])})
-		case !w.alive(p.Approvers[known].Card):
+		case w.sought(p.Approvers[known].Card):
+			w.summonLater(t, wait.ID)
+		case !w.reached(p.Approvers[known]):
 			p.Approvers[known] = &approver{Accounts: contact, Card: w.postRequest(t, wait, contact[0])}
 		case summon.Remind:
 			p.Approvers[known].Reminder = w.postDirect(t, p.Approvers[known].Accounts[0], compose.Reminder(t.Run, wait))
@@ -143,7 +145,9 @@ func (w *worker) announce() {
 // reached, and reports whether there was any.
 func (w *worker) tryOtherAccounts(t *turn, wait *engine.Wait, p *pause) (tried bool) {
 	for _, a := range p.Approvers {
-		if !w.alive(a.Card) && len(a.Accounts) > 1 {
+		if !w.reached(a) && len(a.Accounts) > 1 {
+			// Should the first copy turn up, no decision would reach it.
+			w.remove(a.Card)
 			a.Accounts, tried = a.Accounts[1:], true
 			a.Card = w.postRequest(t, wait, a.Accounts[0])
 		}
@@ -155,10 +159,13 @@ func (w *worker) waitingNotice(t *turn, wait *engine.Wait) chat.Message {
 	return compose.Waiting(t.Run, wait, w.reachOf(t.Pauses[wait.ID]))
 }
 
+// reached reports whether an approver has the request, or is about to.
+func (c *conversation) reached(a *approver) bool { return c.alive(a.Card) && !c.sought(a.Card) }
+
 func (c *conversation) reachOf(p *pause) compose.Reach {
 	reach := compose.Reach{InThread: p.Card != 0, Unreached: slices.Clone(p.Missing)}
 	for _, a := range p.Approvers {
-		if c.alive(a.Card) {
+		if c.reached(a) {
 			reach.Reached = append(reach.Reached, a.Accounts[0].Name)
 		} else {
 			reach.Unreached = append(reach.Unreached, a.Accounts[0].Name)

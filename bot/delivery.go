@@ -64,6 +64,8 @@ func (d delivery) deliver(ctx context.Context) (card, error) {
 	switch limits := platform.Limits(place); p.Op {
 	case opPost:
 		return d.post(ctx, platform)
+	case opSeek:
+		return d.seek(ctx, platform)
 	case opUpload:
 		return card{}, d.upload(ctx, platform)
 	case opWhisper:

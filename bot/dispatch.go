@@ -124,6 +124,7 @@ func (w *worker) settle(p *parcel, began time.Time, posted card, err error) {
 		w.abandon(p, err)
 	case !p.retryLater(began, busy):
 		w.abandon(p, err)
+		w.seek(p)
 		w.summonLaterFor(p)
 	case busy == nil:
 		w.bot.log.Warn("a delivery failed and will be tried again", "thread", threadID(w.id), "run", p.Run, "op", p.Op, "error", err)
@@ -143,6 +144,8 @@ func (w *worker) delivered(p *parcel, began time.Time, posted card) {
 		posted.Since = cmp.Or(p.tried, began)
 		set(&w.Cards, p.Card, posted)
 		w.forward(p, posted)
+	} else if p.Op == opSeek && posted.ID != "" {
+		set(&w.Cards, p.Number, posted)
 	}
 }
 

@@ -38,6 +38,8 @@ type parcel struct {
 	Origin *chat.Origin `json:"origin,omitempty"`
 	// Reserved is set for a finish whose call was set aside in the edit budget.
 	Reserved bool `json:"reserved,omitempty"`
+	// Followed is set for a finish whose message has more of its reply below it.
+	Followed bool `json:"followed,omitempty"`
 	// Remind makes a summon remind those who have the request already.
 	Remind bool `json:"remind,omitempty"`
 	// Request is what an index parcel puts on the approvals page.
@@ -82,6 +84,8 @@ const (
 	opRedraw  op = "redraw"
 	opRemove  op = "remove"
 	opWhisper op = "whisper"
+	// opSeek looks for a post that was given up, and may have arrived all the same.
+	opSeek op = "seek"
 )
 
 // lane is a part of the outbox that delivers one parcel at a time, and that no
@@ -115,10 +119,13 @@ func (p *parcel) rules() rules {
 	case p.Op == opPost && p.User != "", p.Op == opUpload:
 		// The other approvers wait behind it, and a later summon sends it again.
 		return rules{approversLane, 4, day}
+	case p.Op == opFinish && p.Followed:
+		// Posting it anew would put the reply out of order.
+		return rules{threadLane, 0, 15 * time.Minute}
 	case p.Op == opFinish && p.Reserved:
 		return rules{threadLane, 3, 5 * time.Second}
 	case p.Op == opFinish:
-		// It corrects an earlier piece, which posting anew would put out of order.
+		// It may have to wait for room in the edit budget.
 		return rules{threadLane, 3, 90 * time.Second}
 	case p.Op == opIndex, p.Op == opSummon, p.Op == opAnnounce, p.Op == opNotify, p.Op == opSettleFeed:
 		return rules{approversLane, 0, day}
@@ -132,6 +139,8 @@ func (p *parcel) rules() rules {
 		return rules{tidyLane, 1, time.Hour}
 	case p.Op == opRedraw, p.Op == opRemove:
 		return rules{tidyLane, 0, time.Hour}
+	case p.Op == opSeek:
+		return rules{tidyLane, 0, day}
 	default:
 		return rules{threadLane, 0, day}
 	}

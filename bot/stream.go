@@ -106,14 +106,15 @@ func (w *worker) completePiece(t *turn, layout compose.Stream, position int, tex
 		w.postCard(t, card, layout.Whole(position, text))
 		s.Pieces, t.changed = append(s.Pieces, &piece{Card: card, Sum: sum}), true
 	} else if p := s.Pieces[position]; p.Open != "" || p.Sum != sum {
-		w.finishPiece(t, p, layout.Whole(position, text))
+		w.finishPiece(t, s, position, layout.Whole(position, text))
 		p.Open, p.Sum, t.changed = "", sum, true
 	}
 }
 
-func (w *worker) finishPiece(t *turn, p *piece, message chat.Message) {
+func (w *worker) finishPiece(t *turn, s *stream, position int, message chat.Message) {
 	w.frame = nil
-	w.send(&parcel{Op: opFinish, Run: t.Run.ID, Card: p.Card, Message: message, Reserved: p.Open != ""})
+	p, followed := s.Pieces[position], position < len(s.Pieces)-1
+	w.send(&parcel{Op: opFinish, Run: t.Run.ID, Card: p.Card, Message: message, Reserved: p.Open != "", Followed: followed})
 }
 
 // postAnew turns a last edit that has failed into a post, which takes the old
@@ -188,7 +189,7 @@ func (w *worker) cutOffStreams(t *turn) {
 		layout := w.layoutOf(t, step)
 		for position, p := range s.Pieces {
 			if p.Open != "" {
-				w.finishPiece(t, p, layout.CutOff(position, p.Open))
+				w.finishPiece(t, s, position, layout.CutOff(position, p.Open))
 			}
 		}
 		delete(t.Streams, step)

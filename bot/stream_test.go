@@ -300,6 +300,23 @@ func TestPieceThatWasPostedAnewIsStillPartOfItsStream(t *testing.T) {
 	})
 }
 
+func TestOutageLeavesARewrittenStreamInOrder(t *testing.T) {
+	// The second attempt has begun to grow in the first message, or it has not.
+	for _, shown := range []string{"Again ", ""} {
+		inWorld(t, streamed, func(t *testing.T, w *world) {
+			th := w.mention(sam, "hi")
+			w.modelCall(1).write(words("old", 400))
+			w.crash()
+			w.modelCall(2).write(shown)
+			w.chat.change(func() { w.chat.before = failing("edit", "new", 10, errDead) })
+			w.modelCall(2).finish(words("new", 400))
+			if w.pass(5 * time.Minute); th.body() != shown+words("new", 400) || len(w.calls("remove")) > 0 {
+				t.Errorf("after %d removals the thread holds %q", len(w.calls("remove")), th.body())
+			}
+		})
+	}
+}
+
 func TestStopAfterACrashKeepsWhatWasShown(t *testing.T) {
 	inWorld(t, streamed, func(_ *testing.T, w *world) {
 		th := w.mention(sam, "hi")

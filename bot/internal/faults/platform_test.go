@@ -50,10 +50,14 @@ func (p faultyPlatform) refusal() error {
 // request has an effect on the world, unless a fault comes first.
 func (p faultyPlatform) request(ctx context.Context, op operation, effect func(late bool) (chat.MessageID, error)) (chat.MessageID, error) {
 	return call(ctx, p.replica, op, func(_ context.Context, late bool) (id chat.MessageID, err error) {
+		if p.weather.brokenDown() {
+			return "", errPlatform
+		}
 		if err := p.refusal(); err != nil {
 			return "", err
 		}
 		if p.world.change(func() { id, err = effect(late) }); p.weather.brings(lostResponse) {
+			p.weather.breakDown(10 * p.beat)
 			return "", errPlatform
 		}
 		return id, err

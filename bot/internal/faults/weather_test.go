@@ -73,6 +73,7 @@ const (
 	rateLimited   mishap = "429"
 	serverError   mishap = "5xx"
 	lostResponse  mishap = "lost response"
+	outage        mishap = "outage"
 	duplicate     mishap = "duplicate"
 	reconnect     mishap = "reconnect"
 	streamStalls  mishap = "stream stalls"
@@ -82,7 +83,7 @@ const (
 
 // odds are each mishap's chances in a hundred.
 var odds = map[mishap]int{
-	storeFails: 2, storeTimesOut: 2, rateLimited: 3, serverError: 3, lostResponse: 4,
+	storeFails: 2, storeTimesOut: 2, rateLimited: 3, serverError: 3, lostResponse: 4, outage: 10,
 	duplicate: 40, reconnect: 10, streamStalls: 10, streamBreaks: 20, fileEdited: 50,
 }
 
@@ -94,7 +95,9 @@ type weather struct {
 	// upcoming are the traps that this round has yet to arm.
 	upcoming, armed []trap
 	// thaw is when the frozen replica goes on. Only one is frozen at a time.
-	thaw   time.Time
+	thaw time.Time
+	// mended is when the platform next takes, shows and changes messages.
+	mended time.Time
 	struck map[string]int
 }
 
@@ -122,6 +125,21 @@ func (w *weather) brings(m mishap) bool {
 	}
 	w.struck[string(m)]++
 	return true
+}
+
+// breakDown may have the platform fail every call about a message for so long.
+func (w *weather) breakDown(span time.Duration) {
+	if w.brings(outage) {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.mended = time.Now().Add(span)
+	}
+}
+
+func (w *weather) brokenDown() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return time.Now().Before(w.mended)
 }
 
 // arm sets the next trap. Each is set once before any is set again.
