@@ -169,7 +169,8 @@ func (c *conversation) putRecord(record store.Record) {
 	c.pending.Records = append(slices.DeleteFunc(c.pending.Records, func(r store.Record) bool { return r.Key == record.Key }), record)
 }
 
-// setTimer sets or, with a zero time, clears a timer with the next commit.
+// setTimer sets or, with a zero time, clears a timer with the next commit. The time is by
+// Config.Now.
 func (c *conversation) setTimer(name string, at time.Time, body mail) {
 	body.Stamp = stored.Current
 	c.pending.Timers = slices.DeleteFunc(c.pending.Timers, func(t store.Timer) bool { return t.Name == name })

@@ -158,7 +158,7 @@ func (w *worker) commit(fetch bool) (store.Receipt, error) {
 	idle, until := w.outboxIdle()
 	idle = idle && len(w.tasks) == 0
 	if idle && !until.IsZero() {
-		w.setTimer("wake", until, mail{})
+		w.setTimer("wake", w.bot.now().Add(time.Until(until)), mail{})
 	}
 	change := w.takeChange()
 	change.Release = idle

@@ -50,14 +50,14 @@ func (p faultyPlatform) refusal() error {
 // request has an effect on the world, unless a fault comes first.
 func (p faultyPlatform) request(ctx context.Context, op operation, effect func(late bool) (chat.MessageID, error)) (chat.MessageID, error) {
 	return call(ctx, p.replica, op, func(_ context.Context, late bool) (id chat.MessageID, err error) {
-		if p.weather.brokenDown() {
-			return "", errPlatform
+		if err := p.weather.brokenDown(); err != nil {
+			return "", err
 		}
 		if err := p.refusal(); err != nil {
 			return "", err
 		}
 		if p.world.change(func() { id, err = effect(late) }); p.weather.brings(lostResponse) {
-			p.weather.breakDown(10 * p.beat)
+			p.weather.breakDown(p.beat)
 			return "", errPlatform
 		}
 		return id, err
@@ -65,10 +65,12 @@ func (p faultyPlatform) request(ctx context.Context, op operation, effect func(l
 }
 
 func (p faultyPlatform) Post(ctx context.Context, to chat.Place, key string, m chat.Message) (chat.MessageID, error) {
-	return p.request(ctx, send, func(late bool) (chat.MessageID, error) {
+	p.world.change(func() {
 		if time.Since(p.world.throttled) < 5*time.Second {
 			p.world.shaken[to] = true
 		}
+	})
+	return p.request(ctx, send, func(late bool) (chat.MessageID, error) {
 		id := chat.MessageID(strconv.Itoa(len(p.world.posts[to])))
 		p.world.posts[to] = append(p.world.posts[to], &post{Message: m, id: id, place: to, key: key, late: late, streamed: m.Partial})
 		return id, nil
@@ -95,10 +97,10 @@ func (p faultyPlatform) rewrite(ctx context.Context, in chat.Place, id chat.Mess
 		return "", change(p.world.posts[in][position])
 	})
 	if err != nil {
-		_, busy := errors.AsType[*chat.BusyError](err)
+		busy, _ := errors.AsType[*chat.BusyError](err)
 		p.world.change(func() {
-			if p.world.shaken[in] = true; busy {
-				p.world.throttled = time.Now()
+			if p.world.shaken[in] = true; busy != nil && busy.RetryAfter > time.Until(p.world.throttled) {
+				p.world.throttled = time.Now().Add(busy.RetryAfter)
 			}
 		})
 	}

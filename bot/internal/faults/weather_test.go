@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/bobbin/bobbin/bot/chat"
 )
 
 // operation is a kind of call that a replica makes. Each has a boundary before it and one
@@ -74,6 +76,7 @@ const (
 	serverError   mishap = "5xx"
 	lostResponse  mishap = "lost response"
 	outage        mishap = "outage"
+	lockout       mishap = "429 for a long time"
 	duplicate     mishap = "duplicate"
 	reconnect     mishap = "reconnect"
 	streamStalls  mishap = "stream stalls"
@@ -83,7 +86,7 @@ const (
 
 // odds are each mishap's chances in a hundred.
 var odds = map[mishap]int{
-	storeFails: 2, storeTimesOut: 2, rateLimited: 3, serverError: 3, lostResponse: 4, outage: 10,
+	storeFails: 2, storeTimesOut: 2, rateLimited: 3, serverError: 3, lostResponse: 4, outage: 10, lockout: 3,
 	duplicate: 40, reconnect: 10, streamStalls: 10, streamBreaks: 20, fileEdited: 50,
 }
 
@@ -96,9 +99,10 @@ type weather struct {
 	upcoming, armed []trap
 	// thaw is when the frozen replica goes on. Only one is frozen at a time.
 	thaw time.Time
-	// mended is when the platform next takes, shows and changes messages.
-	mended time.Time
-	struck map[string]int
+	// breakdown is the platform's answer to every call about a message until it is mended.
+	breakdown error
+	mended    time.Time
+	struck    map[string]int
 }
 
 func newWeather(seed uint64) *weather {
@@ -127,19 +131,27 @@ func (w *weather) brings(m mishap) bool {
 	return true
 }
 
-// breakDown may have the platform fail every call about a message for so long.
-func (w *weather) breakDown(span time.Duration) {
-	if w.brings(outage) {
+// breakDown may have every call about a message fail for a while.
+func (w *weather) breakDown(beat time.Duration) {
+	fail := func(beats time.Duration, with error) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.mended = time.Now().Add(span)
+		w.mended, w.breakdown = time.Now().Add(beats*beat), with
+	}
+	if w.brings(outage) {
+		fail(10, errPlatform)
+	} else if w.brings(lockout) {
+		fail(20, &chat.BusyError{RetryAfter: 15 * beat})
 	}
 }
 
-func (w *weather) brokenDown() bool {
+func (w *weather) brokenDown() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return time.Now().Before(w.mended)
+	if time.Now().Before(w.mended) {
+		return w.breakdown
+	}
+	return nil
 }
 
 // arm sets the next trap. Each is set once before any is set again.

@@ -15,7 +15,7 @@ type world struct {
 	posts map[chat.Place][]*post
 	// shaken are the places in which an edit has met a fault.
 	shaken map[chat.Place]bool
-	// throttled is when an edit was last turned away, which holds up those in other places too.
+	// throttled is until when an edit was told to wait, which holds up those in other places too.
 	throttled time.Time
 	// deeds counts the calls that changed something, attempts the model's calls and
 	// failures those that it spoilt, each by the story that it was for.
