@@ -10,6 +10,7 @@ package engine
 type Workflow struct {
 	Name        string
 	Description string
+	Tags        []string
 	Format      Format
 	Access      Access
 	Triggers    []Trigger

@@ -65,7 +65,7 @@ func Load(name string, root source.Node, home *engine.Home, files engine.Files) 
 	ignore(fields, unhonoured, unhonouredWorkflowKeys...)
 	checkName(fields.Require("name"), name)
 	l.workflow.Description = requiredText(fields, "description").Text()
-	checkTags(fields.Get("tags"))
+	l.workflow.Tags = loadTags(fields.Get("tags"))
 	l.loadChatFields(fields)
 	l.loadRunFields(fields)
 
@@ -92,10 +92,15 @@ func checkName(node source.Node, fileName string) {
 	}
 }
 
-func checkTags(node source.Node) {
+func loadTags(node source.Node) (tags []string) {
 	if node.Present() && (!node.IsList() || slices.ContainsFunc(node.List(), func(tag source.Node) bool { return !tag.IsScalar() })) {
 		node.Key().Warnf(`"tags" should be a list of words, such as [git, review]`)
+		return nil
 	}
+	for _, tag := range node.List() {
+		tags = append(tags, tag.Typed())
+	}
+	return tags
 }
 
 // loadChatFields reads who may start the workflow, and what else does.
