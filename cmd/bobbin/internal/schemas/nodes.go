@@ -11,7 +11,7 @@ func nodesWorkflow() *schema {
 		"model":       text("Its nodes' model: an id, or one of the tiers fast, balanced and deep."),
 		"effort":      effort(),
 		"interactive": flag("Allows loops that wait for the person in the chat."),
-		"tags":        anything("Your own labels. They change nothing."),
+		"tags":        anything("A list of labels, by which bobbin list --tag filters."),
 		"inputs": {
 			Description: "What a run may be given, which nodes read as $inputs.NAME.",
 			Others: lenient("An input's settings, or only its default.", keys{
@@ -170,11 +170,13 @@ func memory() *schema {
 }
 
 func outputSchema() *schema {
-	return object("A small subset of JSON Schema.", keys{
+	s := object("A small subset of JSON Schema.", keys{
 		"type":       oneOrMore("The type, or a list of them.", choice("", "object", "array", "string", "number", "integer", "boolean", "null").orEmpty()),
 		"required":   list("For an object: the keys that it must have.", text("A key.").or("null")),
 		"properties": named("For an object: the schema of each key.", ref("A key's schema.", "output_schema")),
 		"items":      ref("For an array: the schema of each item.", "output_schema"),
 		"enum":       list("For a string: its only values.", text("A value.").or("null")).sized(1, 0),
-	}).or("null")
+	})
+	s.Patterned["^x-"] = &schema{refusesAll: true}
+	return s.or("null")
 }

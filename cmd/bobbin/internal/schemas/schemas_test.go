@@ -96,7 +96,9 @@ func TestSchemaAndLoaderJudgeAlike(t *testing.T) {
 		{"steps", step("kind: reply, text: T, to: {discord: 1187654321098765432}"), true},
 		{"nodes", node("id: 1, bash: ls, colour: red, mcp: x, effort: max"), true},
 		{"settings", "# Nothing yet\nroles:\n  oncall:\nprojects: {notes: ../notes}", true},
+		{"nodes", node("id: a, bash: ls, output_schema: {properties: {x-id: {type: string}}}"), true},
 
+		{"nodes", node("id: a, bash: ls, output_schema: {items: {type: string, x-nullable: true}}"), false},
 		{"steps", "description: Nothing", false},
 		{"steps", "steps: [{kind: reply, text: T}]", false},
 		{"steps", "{entry: My-Step, steps: {My-Step: {kind: reply, text: T}}}", false},

@@ -21,6 +21,7 @@ func Load(node source.Node) *Schema {
 	}
 	clean := node.Checkpoint()
 	fields := node.Fields("type", "required", "properties", "items", "enum")
+	refuseExtensions(node)
 	s := &Schema{types: loadTypes(fields.Get("type"))}
 	understood := clean()
 	for _, each := range typed {
@@ -47,6 +48,19 @@ func Load(node source.Node) *Schema {
 		enum.Errorf(`"enum" is empty, so no output could fit`)
 	}
 	return s
+}
+
+// refuseExtensions takes back what other maps allow: in a schema, a key such as x-nullable
+// would be read as a rule.
+func refuseExtensions(node source.Node) {
+	if !node.IsMap() {
+		return
+	}
+	for _, entry := range node.Entries() {
+		if source.IsExtension(entry.Name()) {
+			entry.Key().Errorf("%q would not be checked; a schema has only type, required, properties, items and enum", entry.Name())
+		}
+	}
 }
 
 func loadTypes(node source.Node) []string {
