@@ -64,11 +64,9 @@ func (w *worker) summoned(summon *parcel, roster people.Roster) {
 		switch {
 		case known < 0:
 			p.Approvers = append(p.Approvers, &approver{Accounts: contact, Card: w.postRequest(t, wait, contact[0])})
-		case w.sought(p.Approvers[known].Card):
-			w.summonLater(t, wait.ID)
-		case !w.reached(p.Approvers[known]):
+		case !w.alive(p.Approvers[known].Card):
 			p.Approvers[known] = &approver{Accounts: contact, Card: w.postRequest(t, wait, contact[0])}
-		case summon.Remind:
+		case summon.Remind && w.reached(p.Approvers[known]):
 			p.Approvers[known].Reminder = w.postDirect(t, p.Approvers[known].Accounts[0], compose.Reminder(t.Run, wait))
 		}
 	}
@@ -85,34 +83,42 @@ func (w *worker) summoned(summon *parcel, roster people.Roster) {
 	w.send(&parcel{Op: opAnnounce, Run: t.Run.ID, Wait: wait.ID})
 }
 
-// summonLater tries again to reach approvers, ever less often.
+// summonLater tries again to reach approvers, less often as the request ages.
 func (w *worker) summonLater(t *turn, wait int) {
+	const soonest, latest = 15 * time.Second, 5 * time.Minute
 	now := w.bot.now()
-	again := now.Add(max(now.Sub(t.Pauses[wait].Opened), 15*time.Second))
+	again := now.Add(min(max(now.Sub(t.Pauses[wait].Opened), soonest), latest))
 	w.setAlarm(alarm{Run: t.Run.ID, Wait: wait, Purpose: summonAgain}, again)
 }
 
-// summonLaterFor follows a parcel that ran out of tries, if it held an open request.
-func (w *worker) summonLaterFor(failed *parcel) {
-	t := w.turn(failed.Run)
+// announceAfter follows a late parcel that has left the outbox, if it ended an open request.
+func (w *worker) announceAfter(late *parcel) {
+	t := w.turn(late.Run)
 	if t == nil {
 		return
 	}
 	for wait, p := range t.Pauses {
-		if slices.ContainsFunc(p.Approvers, func(a *approver) bool { return a.Card == failed.Card }) {
-			w.summonLater(t, wait)
+		if slices.ContainsFunc(p.Approvers, func(a *approver) bool { return a.Card == late.Card && !w.late(a.Card) }) {
+			w.send(&parcel{Op: opAnnounce, Run: t.Run.ID, Wait: wait})
 		}
 	}
 }
 
 func (w *worker) postRequest(t *turn, wait *engine.Wait, to engine.User) (card int) {
 	if wait.Approval.Handoff {
-		w.sendTranscript(t, to)
+		w.sendTranscript(t, wait, to)
 	}
 	for _, file := range wait.Approval.Attachments {
-		w.send(&parcel{Op: opUpload, Run: t.Run.ID, Wait: wait.ID, To: chat.Place{Platform: to.Platform}, User: chat.UserID(to.ID), File: &file})
+		upload := enclosure(t, wait, to)
+		upload.Op, upload.File = opUpload, &file
+		w.send(&upload)
 	}
 	return w.postDirect(t, to, compose.Approval(t.Run, wait))
+}
+
+// enclosure is the envelope for what goes ahead of a request, and is of no use without it.
+func enclosure(t *turn, wait *engine.Wait, to engine.User) parcel {
+	return parcel{Run: t.Run.ID, Wait: wait.ID, To: chat.Place{Platform: to.Platform}, User: chat.UserID(to.ID)}
 }
 
 func (w *worker) postDirect(t *turn, to engine.User, message chat.Message) (card int) {
@@ -120,7 +126,7 @@ func (w *worker) postDirect(t *turn, to engine.User, message chat.Message) (card
 }
 
 // announce acts on each announce parcel that has come to the front, which is when
-// every post before it has been delivered or refused.
+// every post before it has been delivered or refused, or is late.
 func (w *worker) announce() {
 	for front := w.front(approversLane); front != nil && front.Op == opAnnounce; front = w.front(approversLane) {
 		w.discard(front)
@@ -129,7 +135,8 @@ func (w *worker) announce() {
 		case w.tryOtherAccounts(t, wait, p):
 			w.send(&parcel{Op: opAnnounce, Run: t.Run.ID, Wait: wait.ID})
 		case w.unwatched(t):
-			if reach := w.reachOf(p); len(reach.Reached) == 0 && !reach.InThread && !p.Told {
+			hope := slices.ContainsFunc(p.Approvers, func(a *approver) bool { return w.alive(a.Card) })
+			if !hope && p.Card == 0 && !p.Told {
 				p.Told = true
 				w.tellOwner(w.waitingNotice(t, wait))
 			}
@@ -146,8 +153,9 @@ func (w *worker) announce() {
 func (w *worker) tryOtherAccounts(t *turn, wait *engine.Wait, p *pause) (tried bool) {
 	for _, a := range p.Approvers {
 		if !w.reached(a) && len(a.Accounts) > 1 {
-			// Should the first copy turn up, no decision would reach it.
-			w.remove(a.Card)
+			if w.late(a.Card) {
+				w.recall(t, wait, a)
+			}
 			a.Accounts, tried = a.Accounts[1:], true
 			a.Card = w.postRequest(t, wait, a.Accounts[0])
 		}
@@ -155,12 +163,22 @@ func (w *worker) tryOtherAccounts(t *turn, wait *engine.Wait, p *pause) (tried b
 	return tried
 }
 
+// recall takes back a late request, since no decision would reach that copy. A later summon
+// starts over in case the other accounts fail too.
+func (w *worker) recall(t *turn, wait *engine.Wait, a *approver) {
+	request := w.parcels[a.Card]
+	w.discardIf(func(p *parcel) bool { return p.Run == t.Run.ID && p.Wait == wait.ID && p.sameApprover(request) })
+	w.cancelPosts(a.Card)
+	w.remove(a.Card)
+	w.summonLater(t, wait.ID)
+}
+
 func (w *worker) waitingNotice(t *turn, wait *engine.Wait) chat.Message {
 	return compose.Waiting(t.Run, wait, w.reachOf(t.Pauses[wait.ID]))
 }
 
 // reached reports whether an approver has the request, or is about to.
-func (c *conversation) reached(a *approver) bool { return c.alive(a.Card) && !c.sought(a.Card) }
+func (c *conversation) reached(a *approver) bool { return c.alive(a.Card) && !c.late(a.Card) }
 
 func (c *conversation) reachOf(p *pause) compose.Reach {
 	reach := compose.Reach{InThread: p.Card != 0, Unreached: slices.Clone(p.Missing)}

@@ -357,54 +357,6 @@ func TestOneFailingRequestHoldsUpNobody(t *testing.T) {
 	}, func(w *world) { w.save("plain", echo) })
 }
 
-func TestRequestThatArrivedUnconfirmedIsNeitherDoubledNorForgotten(t *testing.T) {
-	// The first request arrives, but the platform does not say so, and cannot be searched.
-	unconfirmed := func(w *world) {
-		w.chat.after = failing("post", "Approval needed", 1, errDead)
-		w.chat.before = failing("find", "", always, errDead)
-	}
-	mend := func(w *world) {
-		w.chat.change(func() { w.chat.before = nil })
-		w.pass(10 * time.Minute)
-	}
-	t.Run("decided afterwards", func(t *testing.T) {
-		inWorld(t, adminGate, func(_ *testing.T, w *world) {
-			th := w.mention(sam, "fly")
-			w.pass(time.Minute)
-			w.crash()
-			w.pass(time.Minute)
-			th.expect("from Bob. I could not reach Ana.")
-			mend(w)
-			th.expect("from Ana or Bob.")
-			w.press(bob, w.inbox(bob).last(), "Approve")
-			w.inbox(ana).expect("Approved by Bob")
-		}, unconfirmed)
-	})
-	t.Run("decided meanwhile", func(t *testing.T) {
-		inWorld(t, adminGate, func(_ *testing.T, w *world) {
-			th := w.mention(sam, "fly")
-			w.pass(10 * time.Second)
-			w.press(ana, w.inbox(ana).last(), "Approve")
-			th.expect("Approved by Ana", "outcome")
-			mend(w)
-			w.inbox(ana).expect("Approved by Ana")
-		}, unconfirmed)
-	})
-	t.Run("sent to another account meanwhile", func(t *testing.T) {
-		inWorld(t, adminGate, func(_ *testing.T, w *world) {
-			th := w.mention(sam, "fly")
-			w.pass(time.Minute)
-			th.expect("from Ana there or Bob.")
-			mend(w)
-			w.inbox(ana).expect()
-			thread{world: w, place: chat.Place{Platform: "other", Channel: "D88"}}.expect("Approval needed")
-		}, unconfirmed, func(w *world) {
-			w.other.profiles["88"] = chat.Profile{Name: "Ana there", Standing: chat.Member, Groups: []string{}}
-			w.config.People.Entries[0].Accounts = map[string]chat.UserID{"other": "88"}
-		})
-	})
-}
-
 func TestSlowLookupDoesNotHoldUpStop(t *testing.T) {
 	inWorld(t, adminGate, func(_ *testing.T, w *world) {
 		th := w.mention(sam, "fly")

@@ -16,7 +16,7 @@ type card struct {
 	Since time.Time `json:"since"`
 }
 
-// alive reports whether a card has been posted, is on its way, or is being sought.
+// alive reports whether a card has been posted, or may yet turn out to be.
 func (c *conversation) alive(card int) bool {
 	_, posted := c.Cards[card]
 	return posted || c.parcels[card] != nil

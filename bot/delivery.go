@@ -108,8 +108,7 @@ func (d delivery) prepare(ctx context.Context, platform outlet) (posted card, er
 		return card{}, err
 	}
 	if !p.tried.IsZero() {
-		// Where looking is not allowed, a double is better than a loss.
-		if posted.ID, err = platform.Find(ctx, posted.Place, d.key); posted.ID != "" || err != nil && !errors.Is(err, chat.ErrRefused) {
+		if posted.ID, err = platform.Find(ctx, posted.Place, d.key); posted.ID != "" || err != nil && !p.risksDouble(err) {
 			return posted, err
 		}
 	}

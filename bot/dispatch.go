@@ -28,6 +28,11 @@ func (w *worker) doubtFronts() {
 			front.mayHaveArrived(front.Queued)
 		}
 	}
+	for _, p := range w.parcels {
+		if p.Late {
+			p.mayHaveArrived(p.Queued)
+		}
+	}
 }
 
 func (w *worker) delivering() bool { return w.sending != [lanes]sending{} }
@@ -124,10 +129,12 @@ func (w *worker) settle(p *parcel, began time.Time, posted card, err error) {
 		w.abandon(p, err)
 	case !p.retryLater(began, busy):
 		w.abandon(p, err)
-		w.seek(p)
-		w.summonLaterFor(p)
 	case busy == nil:
 		w.bot.log.Warn("a delivery failed and will be tried again", "thread", threadID(w.id), "run", p.Run, "op", p.Op, "error", err)
+		w.stepAsideAfter(p)
+	}
+	if p.Late && w.parcels[p.Number] == nil {
+		w.announceAfter(p)
 	}
 }
 

@@ -17,7 +17,8 @@
 //   - Mail is an entry of an inbox, and an alarm is the mail of a wait's timer.
 //   - A turn is a run that has not ended, with the messages that show it.
 //   - A wait is anything that a run waits for. A pause is one for a person.
-//   - A parcel is an entry of the outbox, and a delivery is one attempt at it.
+//   - A parcel is an entry of the outbox, and a delivery is one attempt at it. A late one has
+//     stepped aside for those of other approvers.
 //   - A card is a posted message that may yet be changed.
 //   - A firing starts a run that nobody asked for in a chat, and a launch one that has no thread yet.
 package bot

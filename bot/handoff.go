@@ -32,8 +32,8 @@ func (w *worker) keepsOut(m *message) bool {
 }
 
 // sendTranscript shows someone the conversation, which they may have no way to open.
-func (w *worker) sendTranscript(t *turn, to engine.User) {
+func (w *worker) sendTranscript(t *turn, wait *engine.Wait, to engine.User) {
 	if messages, err := w.history.messages(); err == nil && len(messages) > 0 {
-		w.postDirect(t, to, compose.Transcript(messages))
+		w.postPages(enclosure(t, wait, to), compose.Transcript(messages))
 	}
 }

@@ -8,10 +8,20 @@ import (
 	"github.com/bobbin/bobbin/engine"
 )
 
-// tellOwner sends one message, which fits, to the person in whose name a triggered run works. If
-// it cannot reach them, it goes to the run's channel.
+// tellOwner sends a message to the person in whose name a triggered run works, in pages that
+// fit every platform. If it cannot reach them, it goes to the run's channel.
 func (w *worker) tellOwner(message chat.Message) {
-	w.send(&parcel{Op: opNotify, To: w.Place, Email: w.Owner, Message: message})
+	pages := []chat.Message{message}
+	for _, platform := range w.bot.config.Platforms {
+		var fitted []chat.Message
+		for _, page := range pages {
+			fitted = append(fitted, w.bot.surface(chat.Place{Platform: platform.Name()}).Pages(page)...)
+		}
+		pages = fitted
+	}
+	for _, page := range pages {
+		w.send(&parcel{Op: opNotify, To: w.Place, Email: w.Owner, Message: page})
+	}
 }
 
 // notify delivers a parcel to the first account of its addressee that takes it.

@@ -17,7 +17,7 @@ func (c *conversation) insert(place int, p *parcel) {
 	if p.Number == 0 {
 		p.Number = c.next()
 	}
-	p.Queued = time.Now()
+	p.Queued, p.Late = time.Now(), p.Late || c.firstLate(p) != nil
 	c.Outbox, c.parcels[p.Number] = slices.Insert(c.Outbox, place, p.Number), p
 	c.save(p)
 }
@@ -40,7 +40,7 @@ func (c *conversation) discardIf(matches func(*parcel) bool) {
 }
 
 // front returns the parcel that a lane delivers next, or nil. In the tidyLane that
-// is the one due first, leaving out those whose cards are still to be posted.
+// is the one due first, of those that wait for no other.
 func (c *conversation) front(l lane) *parcel {
 	var first *parcel
 	for _, number := range c.Outbox {
@@ -48,11 +48,20 @@ func (c *conversation) front(l lane) *parcel {
 		case p.rules().lane != l:
 		case l != tidyLane:
 			return p
-		case c.parcels[p.Card] == nil && (first == nil || p.notBefore.Before(first.notBefore)):
+		case (first == nil || p.notBefore.Before(first.notBefore)) && !c.waitsForAnother(p):
 			first = p
 		}
 	}
 	return first
+}
+
+// waitsForAnother reports whether a parcel of the tidyLane is behind a late one for the same
+// approver, or changes a card that is still to be posted.
+func (c *conversation) waitsForAnother(p *parcel) bool {
+	if p.Late {
+		return c.firstLate(p) != p
+	}
+	return c.parcels[p.Card] != nil
 }
 
 // post sends a message to the thread, and returns the card of its last page.
@@ -84,10 +93,14 @@ func (c *conversation) insertPages(place int, envelope parcel, last int, pages [
 	}
 }
 
-// cancelPosts takes back a message of which nothing can have been sent yet.
+// cancelPosts takes back a message that is late, or of which nothing can have been sent yet.
 func (c *conversation) cancelPosts(card int) {
-	if last := c.parcels[card]; last != nil && c.front(last.rules().lane).Card != card {
-		c.discardIf(func(p *parcel) bool { return p.Op == opPost && p.Card == card })
+	last := c.parcels[card]
+	if last == nil || last.Op != opPost || !last.Late && c.front(last.rules().lane).Card == card {
+		return
+	}
+	if c.discardIf(func(p *parcel) bool { return p.Op == opPost && p.Card == card }); last.Late {
+		c.seekInstead(last)
 	}
 }
 

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"cmp"
+	"errors"
 	"math/rand/v2"
 	"time"
 
@@ -28,9 +29,11 @@ type parcel struct {
 	// Email is the address of the person whom a notify is for.
 	Email string `json:"email,omitempty"`
 	// Elsewhere is set for a reply that has a destination of its own.
-	Elsewhere bool           `json:"elsewhere,omitempty"`
-	Message   chat.Message   `json:"message,omitzero"`
-	File      *engine.Upload `json:"file,omitempty"`
+	Elsewhere bool `json:"elsewhere,omitempty"`
+	// Late is set for an approver's parcel that has stepped aside for the others'.
+	Late    bool           `json:"late,omitempty"`
+	Message chat.Message   `json:"message,omitzero"`
+	File    *engine.Upload `json:"file,omitempty"`
 	// Card is the message that the parcel changes. For a post it is the number of
 	// its message's last page, which may be its own.
 	Card int `json:"card,omitempty"`
@@ -84,7 +87,7 @@ const (
 	opRedraw  op = "redraw"
 	opRemove  op = "remove"
 	opWhisper op = "whisper"
-	// opSeek looks for a post that was given up, and may have arrived all the same.
+	// opSeek looks for a post that is no longer wanted, and may have arrived.
 	opSeek op = "seek"
 )
 
@@ -96,7 +99,7 @@ const (
 	// The first two lanes keep their order.
 	threadLane lane = iota
 	approversLane
-	// tidyLane has what may wait, and may in the end be dropped.
+	// tidyLane has what is late, and what may wait and in the end be dropped.
 	tidyLane
 	lanes
 )
@@ -114,11 +117,15 @@ type rules struct {
 func (p *parcel) rules() rules {
 	const day = 24 * time.Hour
 	switch {
-	case p.Elsewhere:
-		return rules{threadLane, 0, day}
-	case p.Op == opPost && p.User != "", p.Op == opUpload:
-		// The other approvers wait behind it, and a later summon sends it again.
-		return rules{approversLane, 4, day}
+	case p.Op == opSeek:
+		return rules{tidyLane, 0, day}
+	case p.Late && p.Op == opUpload:
+		// Its request waits behind it, and can go with a note in its place.
+		return rules{tidyLane, 0, 15 * time.Minute}
+	case p.Late:
+		return rules{tidyLane, 0, 30 * day}
+	case p.forApprover():
+		return rules{approversLane, 0, 30 * day}
 	case p.Op == opFinish && p.Followed:
 		// Posting it anew would put the reply out of order.
 		return rules{threadLane, 0, 15 * time.Minute}
@@ -139,8 +146,6 @@ func (p *parcel) rules() rules {
 		return rules{tidyLane, 1, time.Hour}
 	case p.Op == opRedraw, p.Op == opRemove:
 		return rules{tidyLane, 0, time.Hour}
-	case p.Op == opSeek:
-		return rules{tidyLane, 0, day}
 	default:
 		return rules{threadLane, 0, day}
 	}
@@ -153,7 +158,7 @@ func (p *parcel) retryLater(began time.Time, busy *chat.BusyError) bool {
 	if busy != nil {
 		p.notBefore = time.Now().Add(max(busy.RetryAfter, p.holdBack()))
 	} else {
-		p.notBefore = time.Now().Add(min(firstBackoff<<min(p.failures, 10), maxBackoff))
+		p.notBefore = time.Now().Add(min(max(firstBackoff<<min(p.failures, 10), p.leastBackoff()), maxBackoff))
 		p.failures++
 		p.mayHaveArrived(began)
 	}
@@ -165,6 +170,15 @@ func (p *parcel) retryLater(began time.Time, busy *chat.BusyError) bool {
 	return (rules.tries == 0 || p.failures < rules.tries) && p.notBefore.Sub(since) <= rules.patience
 }
 
+// leastBackoff goes by age in the tidyLane, whose conversation is let go between tries, and
+// then forgets how many have failed.
+func (p *parcel) leastBackoff() time.Duration {
+	if p.rules().lane != tidyLane {
+		return 0
+	}
+	return time.Since(p.Queued)
+}
+
 // holdBack has a redraw, after its first minute, ask for room ever less often and not when
 // others do. A backlog of them can be far larger than the budget, and each try wakes a
 // conversation.
@@ -174,6 +188,14 @@ func (p *parcel) holdBack() time.Duration {
 	}
 	age := max(time.Since(p.Queued)-time.Minute, 0)
 	return age/2 + rand.N(age+1)
+}
+
+// risksDouble reports whether a post goes out although looking for it has failed. Where that
+// is not allowed, or goes on failing, a double is better than a loss.
+func (p *parcel) risksDouble(looking error) bool {
+	const patience = 10 * time.Minute
+	_, busy := errors.AsType[*chat.BusyError](looking)
+	return errors.Is(looking, chat.ErrRefused) || !busy && (p.Late || p.failures > 0) && time.Since(p.Queued) > patience
 }
 
 func (p *parcel) mayHaveArrived(since time.Time) {

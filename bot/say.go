@@ -14,10 +14,15 @@ func (w *worker) say(t *turn, say engine.Say) {
 	if say.Step != "" {
 		w.remember(t.Run, engine.Message{Role: engine.RoleAssistant, Text: t.Run.Uncited(say.Text)})
 	}
+	message := chat.Message{Label: t.Run.Label(say.Step), Text: say.Text}
 	if t.Streams[say.Step] != nil {
 		w.completeStream(t, say.Step, say.Text)
 	} else {
-		w.post(t.Run.ID, chat.Message{Label: t.Run.Label(say.Step), Text: say.Text})
+		w.post(t.Run.ID, message)
+	}
+	// The owner's chat could not be opened when the run began.
+	if w.Place == noPlace && w.Owner != "" {
+		w.tellOwner(message)
 	}
 }
 
@@ -44,8 +49,8 @@ func (w *worker) sayElsewhere(t *turn, say engine.Say) {
 // place. A thread is only told, since the message was not meant for its readers.
 func (w *worker) undelivered(p *parcel) {
 	w.warn(p.Run, "a message could not be delivered on "+p.To.Platform)
-	switch forApprover := p.User != "" && !p.Elsewhere; {
-	case forApprover, p.Message.Partial, len(p.Message.Buttons) > 0:
+	switch {
+	case p.forApprover(), p.Message.Partial, len(p.Message.Buttons) > 0:
 	case w.Owner != "" && p.User == "" && (p.Elsewhere || !w.Direct):
 		w.tellOwner(compose.Rerouted(p.To, p.Run))
 		w.tellOwner(p.Message)

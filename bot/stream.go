@@ -152,12 +152,15 @@ func (w *worker) framed(frame *parcel, busy *chat.BusyError) {
 // completeStream writes a step's final text into its messages.
 func (w *worker) completeStream(t *turn, step, text string) {
 	layout := w.layoutOf(t, step)
-	texts := layout.Pieces(text)
+	s, texts := t.Streams[step], layout.Pieces(text)
+	// An earlier attempt may have written more.
+	kept := min(len(s.Pieces), len(texts))
+	extras := s.Pieces[kept:]
+	s.Pieces = s.Pieces[:kept:kept]
 	for position, text := range texts {
 		w.completePiece(t, layout, position, text)
 	}
-	// An earlier attempt may have written more.
-	for _, extra := range t.Streams[step].Pieces[len(texts):] {
+	for _, extra := range extras {
 		if extra.Open != "" {
 			w.bot.pacer.Unreserve(w.ctx, layout.Edits, w.keyOf(extra.Card))
 		}

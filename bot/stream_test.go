@@ -317,6 +317,18 @@ func TestOutageLeavesARewrittenStreamInOrder(t *testing.T) {
 	}
 }
 
+func TestShorterSecondAttemptDoesNotWaitForItsEdit(t *testing.T) {
+	inWorld(t, streamed, func(_ *testing.T, w *world) {
+		th := w.mention(sam, "hi")
+		w.modelCall(1).write(words("old", 400))
+		w.crash()
+		w.chat.change(func() { w.chat.before = failing("edit", "", always, errDead) })
+		w.modelCall(2).finish("short")
+		w.pass(10 * time.Second)
+		th.expect("short")
+	})
+}
+
 func TestStopAfterACrashKeepsWhatWasShown(t *testing.T) {
 	inWorld(t, streamed, func(_ *testing.T, w *world) {
 		th := w.mention(sam, "hi")

@@ -1,7 +1,7 @@
 package bot
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -19,7 +19,8 @@ func (w *worker) fire(f *firing) {
 	run := f.Run
 	run.Request.ThreadID, run.Request.User = threadID(w.id), engine.User{Platform: engine.FromAPI, Name: "An API key"}
 	if f.Owner != "" {
-		if err := w.settleFor(f); err != nil {
+		// After a failure that may pass, each reply looks for the owner again.
+		if err := w.settleFor(f); isFinal(err) {
 			w.bot.log.Warn("a triggered run has nowhere to reply", "run", run.ID, "error", err)
 			run.Warnings = append(run.Warnings, "its replies could not be delivered")
 		}
@@ -46,7 +47,7 @@ func (w *worker) settleFor(f *firing) error {
 		f.Run.Warnings = append(f.Run.Warnings, fmt.Sprintf("the bot is not connected to %s, so its replies are for its owner", place.Platform))
 	}
 	if !found {
-		return errors.Join(err, errors.New("it has no channel, and its owner is no member"))
+		return cmp.Or(err, fmt.Errorf("%w: it has no channel, and its owner is no member", chat.ErrNoSuchUser))
 	}
 	place, err := w.bot.platforms[owner.Platform].OpenDirect(ctx, chat.UserID(owner.ID))
 	if err == nil {
