@@ -15,15 +15,6 @@ import (
 // on the approvals page, a summon looks the approvers up, posts take it to each,
 // and an announce tells the thread who has it.
 
-// approver is one person to whom a request goes.
-type approver struct {
-	// Accounts starts with the one that was written to. The rest are tried in
-	// order if that fails.
-	Accounts people.Contact `json:"accounts"`
-	Card     int            `json:"card"`
-	Reminder int            `json:"reminder,omitempty"`
-}
-
 func (w *worker) requestApproval(t *turn, wait *engine.Wait) {
 	p := &pause{Opened: w.bot.now()}
 	set(&t.Pauses, wait.ID, p)
@@ -61,13 +52,15 @@ func (w *worker) summoned(summon *parcel, roster people.Roster) {
 			continue
 		}
 		known := slices.IndexFunc(p.Approvers, func(a *approver) bool { return people.Same(a.Accounts[0], contact[0]) })
-		switch {
-		case known < 0:
-			p.Approvers = append(p.Approvers, &approver{Accounts: contact, Card: w.postRequest(t, wait, contact[0])})
-		case !w.alive(p.Approvers[known].Card):
-			p.Approvers[known] = &approver{Accounts: contact, Card: w.postRequest(t, wait, contact[0])}
-		case summon.Remind && w.reached(p.Approvers[known]):
-			p.Approvers[known].Reminder = w.postDirect(t, p.Approvers[known].Accounts[0], compose.Reminder(t.Run, wait))
+		if known < 0 {
+			known, p.Approvers = len(p.Approvers), append(p.Approvers, &approver{})
+		}
+		a := p.Approvers[known]
+		if !w.mayReach(a) {
+			*a = approver{Accounts: contact}
+			w.writeToNext(t, wait, a)
+		} else if at := w.reachedAt(a); at >= 0 && summon.Remind {
+			a.Copies[at].Reminder = w.postDirect(t, a.Accounts[at], compose.Reminder(t.Run, wait))
 		}
 	}
 	p.Missing = roster.Missing
@@ -98,31 +91,10 @@ func (w *worker) announceAfter(late *parcel) {
 		return
 	}
 	for wait, p := range t.Pauses {
-		if slices.ContainsFunc(p.Approvers, func(a *approver) bool { return a.Card == late.Card && !w.late(a.Card) }) {
+		if slices.ContainsFunc(p.Approvers, func(a *approver) bool { return a.has(late.Card) }) && !w.late(late.Card) {
 			w.send(&parcel{Op: opAnnounce, Run: t.Run.ID, Wait: wait})
 		}
 	}
-}
-
-func (w *worker) postRequest(t *turn, wait *engine.Wait, to engine.User) (card int) {
-	if wait.Approval.Handoff {
-		w.sendTranscript(t, wait, to)
-	}
-	for _, file := range wait.Approval.Attachments {
-		upload := enclosure(t, wait, to)
-		upload.Op, upload.File = opUpload, &file
-		w.send(&upload)
-	}
-	return w.postDirect(t, to, compose.Approval(t.Run, wait))
-}
-
-// enclosure is the envelope for what goes ahead of a request, and is of no use without it.
-func enclosure(t *turn, wait *engine.Wait, to engine.User) parcel {
-	return parcel{Run: t.Run.ID, Wait: wait.ID, To: chat.Place{Platform: to.Platform}, User: chat.UserID(to.ID)}
-}
-
-func (w *worker) postDirect(t *turn, to engine.User, message chat.Message) (card int) {
-	return w.postPages(parcel{Run: t.Run.ID, To: chat.Place{Platform: to.Platform}, User: chat.UserID(to.ID)}, message)
 }
 
 // announce acts on each announce parcel that has come to the front, which is when
@@ -135,11 +107,7 @@ func (w *worker) announce() {
 		case w.tryOtherAccounts(t, wait, p):
 			w.send(&parcel{Op: opAnnounce, Run: t.Run.ID, Wait: wait.ID})
 		case w.unwatched(t):
-			hope := slices.ContainsFunc(p.Approvers, func(a *approver) bool { return w.alive(a.Card) })
-			if !hope && p.Card == 0 && !p.Told {
-				p.Told = true
-				w.tellOwner(w.waitingNotice(t, wait))
-			}
+			w.alertOwner(t, wait, p)
 		case p.Notice != 0:
 			w.redraw(p.Notice, w.waitingNotice(t, wait), nil)
 		case p.Card == 0 || len(w.reachOf(p).Unreached) > 0:
@@ -148,48 +116,22 @@ func (w *worker) announce() {
 	}
 }
 
-// tryOtherAccounts writes to the next account of each approver who was not
-// reached, and reports whether there was any.
-func (w *worker) tryOtherAccounts(t *turn, wait *engine.Wait, p *pause) (tried bool) {
-	for _, a := range p.Approvers {
-		if !w.reached(a) && len(a.Accounts) > 1 {
-			if w.late(a.Card) {
-				w.recall(t, wait, a)
-			}
-			a.Accounts, tried = a.Accounts[1:], true
-			a.Card = w.postRequest(t, wait, a.Accounts[0])
-		}
+// alertOwner tells a trigger's owner, once, that nobody has a request. One that is late gets
+// some time first.
+func (w *worker) alertOwner(t *turn, wait *engine.Wait, p *pause) {
+	const grace = 15 * time.Minute
+	switch reach := w.reachOf(p); {
+	case len(reach.Reached) > 0 || reach.InThread || p.Told:
+	case slices.ContainsFunc(p.Approvers, w.mayReach) && w.bot.now().Sub(p.Opened) < grace:
+		w.summonLater(t, wait.ID)
+	default:
+		p.Told = true
+		w.tellOwner("", w.waitingNotice(t, wait))
 	}
-	return tried
-}
-
-// recall takes back a late request, since no decision would reach that copy. A later summon
-// starts over in case the other accounts fail too.
-func (w *worker) recall(t *turn, wait *engine.Wait, a *approver) {
-	request := w.parcels[a.Card]
-	w.discardIf(func(p *parcel) bool { return p.Run == t.Run.ID && p.Wait == wait.ID && p.sameApprover(request) })
-	w.cancelPosts(a.Card)
-	w.remove(a.Card)
-	w.summonLater(t, wait.ID)
 }
 
 func (w *worker) waitingNotice(t *turn, wait *engine.Wait) chat.Message {
 	return compose.Waiting(t.Run, wait, w.reachOf(t.Pauses[wait.ID]))
-}
-
-// reached reports whether an approver has the request, or is about to.
-func (c *conversation) reached(a *approver) bool { return c.alive(a.Card) && !c.late(a.Card) }
-
-func (c *conversation) reachOf(p *pause) compose.Reach {
-	reach := compose.Reach{InThread: p.Card != 0, Unreached: slices.Clone(p.Missing)}
-	for _, a := range p.Approvers {
-		if c.reached(a) {
-			reach.Reached = append(reach.Reached, a.Accounts[0].Name)
-		} else {
-			reach.Unreached = append(reach.Unreached, a.Accounts[0].Name)
-		}
-	}
-	return reach
 }
 
 // closeApproval says on every copy of a request how it ended. The verdict is nil
@@ -207,10 +149,12 @@ func (w *worker) closeApproval(t *turn, wait *engine.Wait, p *pause, verdict *en
 	settle(p.Card, w.Place)
 	ruling := compose.Plain(t.Run.Label(wait.Step), compose.Ruling(verdict))
 	for _, a := range p.Approvers {
-		w.cancelPosts(a.Card)
-		settle(a.Card, chat.Place{Platform: a.Accounts[0].Platform})
-		w.cancelPosts(a.Reminder)
-		w.redraw(a.Reminder, ruling, nil)
+		for at, sent := range a.Copies {
+			w.cancelPosts(sent.Card)
+			settle(sent.Card, chat.Place{Platform: a.Accounts[at].Platform})
+			w.cancelPosts(sent.Reminder)
+			w.redraw(sent.Reminder, ruling, nil)
+		}
 	}
 	if wait.Approval.Approvers.Empty() {
 		return

@@ -81,7 +81,9 @@ func (t *turn) cards() []int {
 	for _, p := range t.Pauses {
 		cards = append(cards, p.Card, p.Notice)
 		for _, a := range p.Approvers {
-			cards = append(cards, a.Card, a.Reminder)
+			for _, sent := range a.Copies {
+				cards = append(cards, sent.Card, sent.Reminder)
+			}
 		}
 	}
 	for _, p := range t.pieces() {

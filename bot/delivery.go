@@ -20,6 +20,12 @@ const deliveryTime = 30 * time.Second
 // parcel's tries.
 var errUnsent = errors.New("the store failed a delivery")
 
+// errBlind is an attempt that could not tell whether an earlier one had arrived.
+var errBlind = errors.New("looking for an earlier attempt's message")
+
+// blindTime is how long errBlind may last before an attempt goes ahead regardless.
+const blindTime = 10 * time.Minute
+
 // delivery is one attempt at a parcel. It holds copies of all that it needs, since
 // it runs beside the worker.
 type delivery struct {
@@ -108,8 +114,12 @@ func (d delivery) prepare(ctx context.Context, platform outlet) (posted card, er
 		return card{}, err
 	}
 	if !p.tried.IsZero() {
-		if posted.ID, err = platform.Find(ctx, posted.Place, d.key); posted.ID != "" || err != nil && !p.risksDouble(err) {
+		if posted.ID, err = platform.Find(ctx, posted.Place, d.key); posted.ID != "" {
 			return posted, err
+		}
+		// Where looking is not allowed, or goes on failing, a double is better than a loss.
+		if err != nil && !errors.Is(err, chat.ErrRefused) && (p.Blind.IsZero() || time.Since(p.Blind) < blindTime) {
+			return posted, fmt.Errorf("%w: %w", errBlind, err)
 		}
 	}
 	return posted, d.lease.check(ctx)

@@ -10,7 +10,7 @@
 //   - A timer: worker, advance. A schedule's goes on through schedule, firing and unattended.
 //
 // From advance, work leaves through task and perform, and words through say, pause or
-// approval, then outbox, dispatch and delivery.
+// approval, then outbox, dispatch, delivery and settle.
 //
 // The words that the code uses for itself:
 //
@@ -18,7 +18,7 @@
 //   - A turn is a run that has not ended, with the messages that show it.
 //   - A wait is anything that a run waits for. A pause is one for a person.
 //   - A parcel is an entry of the outbox, and a delivery is one attempt at it. A late one has
-//     stepped aside for those of other approvers.
+//     stepped aside for those of other people.
 //   - A card is a posted message that may yet be changed.
 //   - A firing starts a run that nobody asked for in a chat, and a launch one that has no thread yet.
 package bot

@@ -28,7 +28,7 @@ func (w *worker) tellEnding(t *turn) {
 	case run.Status == engine.Failed:
 		w.bot.log.Warn("a run failed", "run", run.ID, "workflow", run.Workflow, "error", run.Error)
 		if run.Request.Triggered() && !w.Direct {
-			w.tellOwner(compose.Failure(run))
+			w.tellOwner("", compose.Failure(run))
 		}
 		if !w.unwatched(t) || w.Direct {
 			w.post(run.ID, compose.Failure(run))

@@ -1,12 +1,9 @@
 package bot
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // set adds an entry to a map that may be nil, as it is after loading.
-func set[K cmp.Ordered, V any](m *map[K]V, key K, v V) {
+func set[K comparable, V any](m *map[K]V, key K, v V) {
 	if *m == nil {
 		*m = map[K]V{}
 	}

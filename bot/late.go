@@ -3,47 +3,56 @@ package bot
 import (
 	"context"
 	"slices"
+
+	"github.com/bobbin/bobbin/bot/chat"
 )
 
-// Approvers share a lane, so one whose messages keep failing would hold up the others. All
-// that is for that person then becomes late: it moves to the tidyLane, where it keeps its
-// order and its keys, and is tried for as long as the request waits.
+// Messages to single people share a lane, so one person whose messages keep failing would
+// hold up the others. All that is for them then becomes late: it moves to the tidyLane, where
+// it keeps its order and its keys.
 
-// triesBeforeLate is how many failures the other approvers wait for.
+// triesBeforeLate is how many failures the others wait for.
 const triesBeforeLate = 4
 
-// forApprover reports whether a parcel is a request or a reminder, or goes with one.
-func (p *parcel) forApprover() bool {
-	return p.User != "" && p.Op != opSeek && !p.Elsewhere && p.Start == nil
+// addressee is the person whom a parcel is for, by an account or by an address.
+type addressee struct {
+	platform string
+	user     chat.UserID
+	email    string
 }
 
-func (p *parcel) sameApprover(other *parcel) bool {
-	return p.forApprover() && other.forApprover() && p.User == other.User && p.To == other.To
+func (p *parcel) addressee() addressee { return addressee{p.To.Platform, p.User, p.Email} }
+
+// personal reports whether a parcel is for one person, and need not keep its order with the
+// thread's posts.
+func (p *parcel) personal() bool {
+	return p.Op == opNotify || p.User != "" && p.Op != opSeek && !p.Elsewhere
 }
 
 // stepAsideAfter follows a failed attempt.
 func (c *conversation) stepAsideAfter(failed *parcel) {
-	if failed.Late || failed.failures < triesBeforeLate {
+	if !failed.personal() || failed.Late || failed.failures < triesBeforeLate {
 		return
 	}
 	for _, p := range c.parcels {
-		if p.sameApprover(failed) {
+		if p.personal() && p.addressee() == failed.addressee() {
 			p.Late = true
 			c.save(p)
 		}
 	}
+	// A request that closed while it was being tried could not be taken back then.
+	if failed.Op == opPost && failed.Wait == 0 && failed.Start == nil {
+		if t := c.turn(failed.Run); t == nil || !slices.Contains(t.cards(), failed.Card) {
+			c.cancelPosts(failed.Card)
+		}
+	}
 }
 
-// firstLate returns the late parcel that is next for the same approver, or nil.
-func (c *conversation) firstLate(like *parcel) *parcel {
-	if !like.forApprover() {
-		return nil
-	}
-	i := slices.IndexFunc(c.Outbox, func(number int) bool { return c.parcels[number].Late && c.parcels[number].sameApprover(like) })
-	if i < 0 {
-		return nil
-	}
-	return c.parcels[c.Outbox[i]]
+// behindLate reports whether a new parcel has a late one for the same person ahead of it.
+func (c *conversation) behindLate(p *parcel) bool {
+	return p.personal() && slices.ContainsFunc(c.Outbox, func(number int) bool {
+		return c.parcels[number].Late && c.parcels[number].addressee() == p.addressee()
+	})
 }
 
 // late reports whether a card is still to be posted, and has stepped aside.

@@ -8,9 +8,12 @@ import (
 	"github.com/bobbin/bobbin/engine"
 )
 
+const repliesLost = "its replies could not be delivered"
+
 // tellOwner sends a message to the person in whose name a triggered run works, in pages that
-// fit every platform. If it cannot reach them, it goes to the run's channel.
-func (w *worker) tellOwner(message chat.Message) {
+// fit every platform. If it cannot reach them, it goes to the run's channel, or else is noted
+// on the run that it is a reply of, if one is given.
+func (w *worker) tellOwner(run string, message chat.Message) {
 	pages := []chat.Message{message}
 	for _, platform := range w.bot.config.Platforms {
 		var fitted []chat.Message
@@ -20,7 +23,7 @@ func (w *worker) tellOwner(message chat.Message) {
 		pages = fitted
 	}
 	for _, page := range pages {
-		w.send(&parcel{Op: opNotify, To: w.Place, Email: w.Owner, Message: page})
+		w.send(&parcel{Op: opNotify, Run: run, To: w.Place, Email: w.Owner, Message: page})
 	}
 }
 

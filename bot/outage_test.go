@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -80,12 +79,64 @@ func TestRequestThatArrivedUnconfirmedIsNeitherDoubledNorForgotten(t *testing.T)
 			w.pass(time.Minute)
 			th.expect("from Ana there or Bob.")
 			mend(w)
-			w.inbox(ana).expect()
-			thread{world: w, place: chat.Place{Platform: "other", Channel: "D88"}}.expect("Approval needed")
-		}, unconfirmed, func(w *world) {
-			w.other.profiles["88"] = chat.Profile{Name: "Ana there", Standing: chat.Member, Groups: []string{}}
-			w.config.People.Entries[0].Accounts = map[string]chat.UserID{"other": "88"}
+			w.press(bob, w.inbox(bob).last(), "Approve")
+			w.inbox(ana).expect("Approved by Bob")
+			thread{world: w, place: chat.Place{Platform: "other", Channel: "D88"}}.expect("Approved by Bob")
+		}, unconfirmed, anaIsAlso("88"))
+	})
+}
+
+func anaIsAlso(there chat.UserID) func(*world) {
+	return func(w *world) {
+		w.other.profiles[there] = chat.Profile{Name: "Ana there", Standing: chat.Member, Groups: []string{}}
+		w.config.People.Entries[0].Accounts = map[string]chat.UserID{"other": there}
+	}
+}
+
+func TestFirstAccountStillGetsARequestThatTheSecondCannotTake(t *testing.T) {
+	for _, fault := range []error{errDead, chat.ErrRefused} {
+		inWorld(t, handover, func(_ *testing.T, w *world) {
+			w.chat.change(func() { w.chat.before = failing("post", "Please help", 40, errDead) })
+			w.other.change(func() { w.other.before = failing("post", "", always, fault) })
+			w.mention(sam, "my laptop is on fire")
+			w.pass(30 * time.Minute)
+			w.inbox(ana).expect("Sam: my laptop is on fire", "Please help")
+		}, anaIsAlso("88"))
+	}
+}
+
+func TestRequestStoppedAmongItsFirstTriesIsNotSentLater(t *testing.T) {
+	inWorld(t, anasGate, func(_ *testing.T, w *world) {
+		w.chat.change(func() { w.chat.before = failing("post", "May I fly", always, errDead) })
+		th := w.mention(sam, "fly")
+		th.say(sam, "stop")
+		w.pass(time.Minute)
+		th.say(sam, "sail", mentioned)
+		w.chat.change(func() { w.chat.before = nil })
+		w.pass(time.Minute)
+		w.inbox(ana).expect("May I sail")
+	})
+}
+
+func TestOneFailedLookDoublesNothing(t *testing.T) {
+	inWorld(t, anasGate, func(_ *testing.T, w *world) {
+		// After 11 minutes in which only posting fails, a response is lost and one look fails.
+		w.chat.change(func() { w.chat.before = failing("post", "May I fly", always, errDead) })
+		w.mention(sam, "fly")
+		w.pass(11 * time.Minute)
+		lose := failing("post", "May I fly", 1, errDead)
+		w.chat.change(func() {
+			w.chat.before = nil
+			w.chat.after = func(call string, m chat.Message) error {
+				err := lose(call, m)
+				if err != nil {
+					w.chat.change(func() { w.chat.before = failing("find", "", 1, errDead) })
+				}
+				return err
+			}
 		})
+		w.pass(5 * time.Minute)
+		w.inbox(ana).expect("May I fly")
 	})
 }
 
@@ -219,24 +270,66 @@ func TestPrivateWorkflowStartsAfterAnOutage(t *testing.T) {
 	})
 }
 
-// shyPlatform fails to open its first direct chat.
+// shyPlatform fails to open one person's direct chat, until a time.
 type shyPlatform struct {
 	*memoryPlatform
-	asked atomic.Bool
+	of    chat.UserID
+	until time.Time
 }
 
-func (p *shyPlatform) OpenDirect(ctx context.Context, user chat.UserID) (chat.Place, error) {
-	if !p.asked.Swap(true) {
+func shyOf(user chat.UserID, span time.Duration) func(*world) {
+	return func(w *world) { w.config.Platforms[0] = shyPlatform{w.chat, user, time.Now().Add(span)} }
+}
+
+func (p shyPlatform) OpenDirect(ctx context.Context, user chat.UserID) (chat.Place, error) {
+	if user == p.of && time.Now().Before(p.until) {
 		return chat.Place{}, errDead
 	}
 	return p.memoryPlatform.OpenDirect(ctx, user)
+}
+
+func TestPrivateWorkflowThatCannotStartHoldsUpNobody(t *testing.T) {
+	inWorld(t, "private: true\n"+echo, func(_ *testing.T, w *world) {
+		w.command(kim, "run main my secret")
+		w.command(bob, "run main another secret")
+		w.pass(10 * time.Second)
+		w.inbox(bob).expect("Bob started main")
+		w.pass(time.Hour)
+		w.whispered(kim, "direct message")
+	}, shyOf(kim, day))
+}
+
+func TestOwnerWhoCannotBeReachedHoldsUpNoApprover(t *testing.T) {
+	flow := `
+triggers: [{kind: webhook, secret_env: SECRET, owner: kim@example.com}]
+steps:
+  hello: {kind: reply, text: starting}
+  gate: {kind: approval, message: "May I?", approvers: {members: [ana@example.com]}}
+edges:
+  - {from: start, to: hello}
+  - {from: hello, to: gate}
+  - {from: gate, to: end, branch: approved}
+  - {from: gate, to: end, branch: rejected}
+  - {from: gate, to: end, branch: timed_out}
+`
+	inWorld(t, flow, func(t *testing.T, w *world) {
+		id := w.fire(w.bot, "")
+		w.pass(10 * time.Second)
+		w.at("Dana", "").expect("May I?")
+		w.pass(day)
+		run, err := w.bot.ReadRun(t.Context(), id)
+		if err != nil {
+			t.Fatal(err)
+		}
+		expectParts(t, run.Warnings, "its replies could not be delivered")
+	}, asSlack, shyOf(kim, 2*day))
 }
 
 func TestOwnerGetsTheRepliesOfARunThatBeganInAnOutage(t *testing.T) {
 	flow := "triggers: [{kind: webhook, secret_env: SECRET, owner: kim@example.com}]\n" + chain(`{kind: reply, text: "`+words("w", 500)+`"}`)
 	for name, fault := range map[string]func(*world){
 		"looking the owner up": func(w *world) { w.down(time.Minute) },
-		"opening their chat":   func(w *world) { w.config.Platforms[0] = &shyPlatform{memoryPlatform: w.chat} },
+		"opening their chat":   shyOf(kim, time.Minute),
 	} {
 		t.Run(name, func(t *testing.T) {
 			inWorld(t, flow, func(_ *testing.T, w *world) {
@@ -248,12 +341,13 @@ func TestOwnerGetsTheRepliesOfARunThatBeganInAnOutage(t *testing.T) {
 	}
 }
 
-func TestOwnerIsNotAlarmedByALateRequest(t *testing.T) {
-	inWorld(t, hooked(anasGate), func(_ *testing.T, w *world) {
-		w.outageFrom("post", "Approval needed", time.Minute)
-		w.hook()
-		w.pass(10 * time.Minute)
-		w.at("Dana", "").expect("Approval needed")
-		w.at("Dkim", "").expect()
-	}, asSlack)
+func TestOwnerHearsOfALateRequestOnlyIfItStaysLate(t *testing.T) {
+	for span, want := range map[time.Duration][]string{10 * time.Minute: nil, 25 * time.Minute: {"nobody could be reached"}} {
+		inWorld(t, hooked(anasGate), func(_ *testing.T, w *world) {
+			w.hook()
+			w.pass(28 * time.Minute)
+			w.at("Dana", "").expect("Approval needed")
+			w.at("Dkim", "").expect(want...)
+		}, asSlack, shyOf(ana, span))
+	}
 }

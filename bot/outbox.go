@@ -17,7 +17,7 @@ func (c *conversation) insert(place int, p *parcel) {
 	if p.Number == 0 {
 		p.Number = c.next()
 	}
-	p.Queued, p.Late = time.Now(), p.Late || c.firstLate(p) != nil
+	p.Queued, p.Late = time.Now(), p.Late || c.behindLate(p)
 	c.Outbox, c.parcels[p.Number] = slices.Insert(c.Outbox, place, p.Number), p
 	c.save(p)
 }
@@ -39,29 +39,35 @@ func (c *conversation) discardIf(matches func(*parcel) bool) {
 	})
 }
 
-// front returns the parcel that a lane delivers next, or nil. In the tidyLane that
-// is the one due first, of those that wait for no other.
+// front returns the parcel that a lane delivers next, or nil.
 func (c *conversation) front(l lane) *parcel {
-	var first *parcel
+	if l == tidyLane {
+		return c.dueFirst()
+	}
 	for _, number := range c.Outbox {
-		switch p := c.parcels[number]; {
-		case p.rules().lane != l:
-		case l != tidyLane:
+		if p := c.parcels[number]; p.rules().lane == l {
 			return p
-		case (first == nil || p.notBefore.Before(first.notBefore)) && !c.waitsForAnother(p):
+		}
+	}
+	return nil
+}
+
+// dueFirst is the front of the tidyLane. It leaves out what is behind a late parcel for the
+// same person, and changes to cards that are still to be posted.
+func (c *conversation) dueFirst() (first *parcel) {
+	var behind map[addressee]bool
+	for _, number := range c.Outbox {
+		p := c.parcels[number]
+		waits := c.parcels[p.Card] != nil
+		if p.Late {
+			waits = behind[p.addressee()]
+			set(&behind, p.addressee(), true)
+		}
+		if p.rules().lane == tidyLane && !waits && (first == nil || p.notBefore.Before(first.notBefore)) {
 			first = p
 		}
 	}
 	return first
-}
-
-// waitsForAnother reports whether a parcel of the tidyLane is behind a late one for the same
-// approver, or changes a card that is still to be posted.
-func (c *conversation) waitsForAnother(p *parcel) bool {
-	if p.Late {
-		return c.firstLate(p) != p
-	}
-	return c.parcels[p.Card] != nil
 }
 
 // post sends a message to the thread, and returns the card of its last page.

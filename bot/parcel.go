@@ -2,7 +2,6 @@ package bot
 
 import (
 	"cmp"
-	"errors"
 	"math/rand/v2"
 	"time"
 
@@ -30,7 +29,7 @@ type parcel struct {
 	Email string `json:"email,omitempty"`
 	// Elsewhere is set for a reply that has a destination of its own.
 	Elsewhere bool `json:"elsewhere,omitempty"`
-	// Late is set for an approver's parcel that has stepped aside for the others'.
+	// Late is set for one person's parcel that has stepped aside for other people's.
 	Late    bool           `json:"late,omitempty"`
 	Message chat.Message   `json:"message,omitzero"`
 	File    *engine.Upload `json:"file,omitempty"`
@@ -52,6 +51,8 @@ type parcel struct {
 	Start  *message `json:"start,omitempty"`
 	Firing *firing  `json:"firing,omitempty"`
 	Feed   string   `json:"feed,omitempty"`
+	// Blind is since when each attempt has failed to look for an earlier one's post.
+	Blind time.Time `json:"blind,omitzero"`
 
 	// tried is when the first attempt began that may have had its effect. It is
 	// zero as long as none can have.
@@ -114,18 +115,16 @@ type rules struct {
 	patience time.Duration
 }
 
+const day = 24 * time.Hour
+
 func (p *parcel) rules() rules {
-	const day = 24 * time.Hour
 	switch {
 	case p.Op == opSeek:
 		return rules{tidyLane, 0, day}
-	case p.Late && p.Op == opUpload:
-		// Its request waits behind it, and can go with a note in its place.
-		return rules{tidyLane, 0, 15 * time.Minute}
-	case p.Late:
-		return rules{tidyLane, 0, 30 * day}
-	case p.forApprover():
-		return rules{approversLane, 0, 30 * day}
+	case p.personal() && p.Late:
+		return rules{tidyLane, 0, p.personalPatience()}
+	case p.personal():
+		return rules{approversLane, 0, p.personalPatience()}
 	case p.Op == opFinish && p.Followed:
 		// Posting it anew would put the reply out of order.
 		return rules{threadLane, 0, 15 * time.Minute}
@@ -134,7 +133,7 @@ func (p *parcel) rules() rules {
 	case p.Op == opFinish:
 		// It may have to wait for room in the edit budget.
 		return rules{threadLane, 3, 90 * time.Second}
-	case p.Op == opIndex, p.Op == opSummon, p.Op == opAnnounce, p.Op == opNotify, p.Op == opSettleFeed:
+	case p.Op == opIndex, p.Op == opSummon, p.Op == opAnnounce, p.Op == opSettleFeed:
 		return rules{approversLane, 0, day}
 	case p.Op == opHome:
 		return rules{approversLane, 1, 0}
@@ -148,6 +147,21 @@ func (p *parcel) rules() rules {
 		return rules{tidyLane, 0, time.Hour}
 	default:
 		return rules{threadLane, 0, day}
+	}
+}
+
+func (p *parcel) personalPatience() time.Duration {
+	switch {
+	case p.Op == opUpload:
+		// Its request waits behind it, and can go with a note in its place.
+		return 15 * time.Minute
+	case p.Start != nil:
+		return time.Hour
+	case p.Op == opNotify:
+		return day
+	default:
+		// A request is taken back when it closes.
+		return 30 * day
 	}
 }
 
@@ -188,14 +202,6 @@ func (p *parcel) holdBack() time.Duration {
 	}
 	age := max(time.Since(p.Queued)-time.Minute, 0)
 	return age/2 + rand.N(age+1)
-}
-
-// risksDouble reports whether a post goes out although looking for it has failed. Where that
-// is not allowed, or goes on failing, a double is better than a loss.
-func (p *parcel) risksDouble(looking error) bool {
-	const patience = 10 * time.Minute
-	_, busy := errors.AsType[*chat.BusyError](looking)
-	return errors.Is(looking, chat.ErrRefused) || !busy && (p.Late || p.failures > 0) && time.Since(p.Queued) > patience
 }
 
 func (p *parcel) mayHaveArrived(since time.Time) {

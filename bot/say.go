@@ -22,7 +22,7 @@ func (w *worker) say(t *turn, say engine.Say) {
 	}
 	// The owner's chat could not be opened when the run began.
 	if w.Place == noPlace && w.Owner != "" {
-		w.tellOwner(message)
+		w.tellOwner(t.Run.ID, message)
 	}
 }
 
@@ -50,10 +50,10 @@ func (w *worker) sayElsewhere(t *turn, say engine.Say) {
 func (w *worker) undelivered(p *parcel) {
 	w.warn(p.Run, "a message could not be delivered on "+p.To.Platform)
 	switch {
-	case p.forApprover(), p.Message.Partial, len(p.Message.Buttons) > 0:
+	case p.personal(), p.Message.Partial, len(p.Message.Buttons) > 0:
 	case w.Owner != "" && p.User == "" && (p.Elsewhere || !w.Direct):
-		w.tellOwner(compose.Rerouted(p.To, p.Run))
-		w.tellOwner(p.Message)
+		w.tellOwner("", compose.Rerouted(p.To, p.Run))
+		w.tellOwner("", p.Message)
 	case p.Elsewhere && p.Card == p.Number:
 		w.post("", compose.Undelivered(p.To))
 	}

@@ -22,7 +22,7 @@ func (w *worker) fire(f *firing) {
 		// After a failure that may pass, each reply looks for the owner again.
 		if err := w.settleFor(f); isFinal(err) {
 			w.bot.log.Warn("a triggered run has nowhere to reply", "run", run.ID, "error", err)
-			run.Warnings = append(run.Warnings, "its replies could not be delivered")
+			run.Warnings = append(run.Warnings, repliesLost)
 		}
 	}
 	w.start(&turn{Stamp: stored.Current, Run: run}, engine.Start{})
