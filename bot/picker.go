@@ -19,9 +19,9 @@ type picker struct {
 	Card      int         `json:"card"`
 }
 
-// pickerRun stands in a picker's controls where a run's id would. No run has this
-// serial, because each starts after its conversation.
-func (w *worker) pickerRun() string { return runID(w.id, w.Born-1) }
+// pickerRun stands in a picker's controls where a run's id would. No run's has an underscore
+// at its end, and the conversation's birth tells it from those of earlier ones.
+func (w *worker) pickerRun() string { return runID(w.id, w.Born) + "_" }
 
 func (w *worker) offerPicker(m *message, text string, runnable []*workflows.Definition) {
 	if len(runnable) == 0 {

@@ -138,7 +138,7 @@ func (w *worker) begin(definition *workflows.Definition, request engine.Request,
 	request.Holder = w.Holder
 	request.Options.Project = cmp.Or(request.Options.Project, w.bot.config.Projects[cmp.Or(via, w.Place.Channel)], w.bot.config.DefaultProject)
 
-	w.Workflow, w.LastRun = definition.Name, max(time.Now().UnixMilli(), w.LastRun+1, w.Born)
+	w.Workflow, w.LastRun = definition.Name, max(time.Now().UnixMilli(), w.LastRun+1)
 	w.start(&turn{Stamp: stored.Current, Via: via, Run: &engine.Run{
 		ID: runID(w.id, w.LastRun), Workflow: definition.Name, Version: definition.Version, Request: request,
 	}}, engine.Start{})

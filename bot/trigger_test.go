@@ -252,3 +252,19 @@ func TestAReplyThatCannotBePostedGoesToTheOwner(t *testing.T) {
 		}
 	}, asSlack)
 }
+
+func TestTriggeredRunIsApprovedHoweverSoonItWasTakenUp(t *testing.T) {
+	for delay := range 3 {
+		t.Run(fmt.Sprint(delay, " ms"), func(t *testing.T) {
+			inWorld(t, hooked(anasGate), func(_ *testing.T, w *world) {
+				w.stop()
+				w.fire(w.bot, "")
+				time.Sleep(time.Duration(delay) * time.Millisecond)
+				w.start()
+				w.pass(time.Second)
+				w.press(ana, w.at("Dana", "").last(), "Approve")
+				w.at("Dana", "").expect("Approved by Ana")
+			}, asSlack)
+		})
+	}
+}
