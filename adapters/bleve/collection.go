@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"sync"
 
@@ -66,6 +67,8 @@ func (c *collection) open(need need) (bool, error) {
 
 // load opens what is on disk, if it is whole and of this layout.
 func (c *collection) load() (err error) {
+	// A mapped file that was cut short gives a fault.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	var index bleve.Index
 	defer func() {
 		if cause := recover(); cause != nil {

@@ -49,7 +49,33 @@ func Open(path string) (*Store, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, fmt.Errorf("open store %s: %w", path, err)
 	}
+	if err := checkLength(path); err != nil {
+		return nil, fmt.Errorf("open store %s: %w", path, err)
+	}
 	return open(path, true, contract.StandardTerms())
+}
+
+// checkLength refuses a file that ends before its last page, as an unfinished copy does.
+// Reading that page would crash the process.
+func checkLength(path string) error {
+	info, err := os.Stat(path)
+	if err != nil || info.Size() == 0 {
+		return nil // open creates it, or says why it cannot
+	}
+	db, err := bbolt.Open(path, 0, &bbolt.Options{ReadOnly: true, Timeout: lockWait})
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return ErrInUse
+	} else if err != nil {
+		return err
+	}
+	defer db.Close()
+	return db.View(func(tx *bbolt.Tx) error {
+		// The size is read again, since another process may have had the file until now.
+		if info, err = os.Stat(path); err == nil && info.Size() < tx.Size() {
+			return fmt.Errorf("the file was cut short: it has %d of %d bytes; restore it from a backup", info.Size(), tx.Size())
+		}
+		return err
+	})
 }
 
 // ErrInUse is a file that another process has open.

@@ -2,6 +2,7 @@ package bolt_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -195,4 +196,26 @@ func BenchmarkTurn(b *testing.B) {
 		_, s := open(b, tempPath(b))
 		return s
 	})
+}
+
+func TestFileThatWasCutShortIsRefusedAndLeftAlone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "state.db")
+	s, err := bolt.Open(path)
+	if err == nil {
+		err = errors.Join(s.Put(t.Context(), store.Record{Key: store.Key{Group: "g", Name: "n"}, Value: make([]byte, 1<<18)}), s.Close())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, size := range []int64{1 << 17, 3 * int64(os.Getpagesize())} {
+		if err := os.Truncate(path, size); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := bolt.Open(path); err == nil || !strings.Contains(err.Error(), "cut short") {
+			t.Errorf("at %d bytes: %v", size, err)
+		}
+		if info, err := os.Stat(path); err != nil || info.Size() != size {
+			t.Errorf("the file was changed: %v, %v", info, err)
+		}
+	}
 }
