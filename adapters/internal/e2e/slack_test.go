@@ -101,6 +101,8 @@ func (w *workspace) deliverTo(replicas []*process) {
 	}
 	if len(replicas) > 0 {
 		w.slack.Advance(time.Minute)
+		// If the next crash cut this retry off too, the last would be four minutes away.
+		w.slack.WaitDelivered()
 	}
 }
 

@@ -121,10 +121,11 @@ func (w *weather) intN(n int) int {
 	return w.random.IntN(n)
 }
 
+// brings goes by the odds, except that each mishap takes its first chance.
 func (w *weather) brings(m mishap) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if !w.stormy || w.random.IntN(100) >= odds[m] {
+	if !w.stormy || w.struck[string(m)] > 0 && w.random.IntN(100) >= odds[m] {
 		return false
 	}
 	w.struck[string(m)]++
